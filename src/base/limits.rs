@@ -2,6 +2,8 @@
 
 /// Bytes in one request, message or answer.
 pub(crate) const REQUEST_BYTES: usize = 64 << 10;
+/// Bits that hold a count of a request's tokens. No character folds to more than two for each of its bytes.
+pub(crate) const TOKEN_BITS: u32 = REQUEST_BYTES.ilog2() + 2;
 /// Bytes in a file that is read whole.
 pub(crate) const FILE_BYTES: u64 = 16 << 20;
 /// Bytes in one line of an audit log or a list of requests. The file may be of any length.
@@ -51,7 +53,7 @@ pub(crate) const PATTERN_DEPTH: usize = 16;
 /// Steps that indexing a pack may take for each word of its patterns, beyond a first million.
 pub(crate) const INDEX_STEPS_PER_WORD: usize = 50;
 /// Values that one slot takes from prose. Every start of a list is a list too, so the cost is its square.
-pub(crate) const LIST_MEMBERS: u16 = 32;
+pub(crate) const LIST_MEMBERS: u32 = 32;
 /// Steps that matching any request may take.
 pub(crate) const MATCH_STEPS: usize = 8_000_000;
 /// Further steps for each of its tokens.

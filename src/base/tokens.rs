@@ -29,15 +29,20 @@ pub(crate) struct Token {
     /// Bytes of the folded text.
     pub folded_start: u32,
     pub folded_end: u32,
+    /// Its first character, folded.
+    pub first: char,
     pub shape: Shape,
     /// Whether white space comes before it.
     pub spaced: bool,
 }
 
+/// Lets eight bytes be read at any token, for [`Tokens::packed`].
+const PADDING: &str = "        ";
+
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Tokens {
-    /// Every token's folded text, with nothing between.
-    pub folded: String,
+    /// Every token's folded text, with nothing between, and then [`PADDING`].
+    folded: String,
     pub list: Vec<Token>,
     pub has_han: bool,
     spaced: bool,
@@ -55,40 +60,70 @@ impl Tokens {
         self.folded.clear();
         self.list.clear();
         (self.has_han, self.spaced) = (false, false);
-        let mut at = 0;
-        while let Some(c) = text[at..].chars().next() {
-            let start = at;
-            at += c.len_utf8();
-            if ('\u{4e00}'..='\u{9fff}').contains(&c) {
-                let folded_start = self.folded.len();
-                self.folded.push(simplified(c));
-                self.close(Shape::Han, start..at, folded_start);
-                continue;
-            } else if c == ' ' {
-                self.spaced = true;
-                continue;
-            }
-            let letters = ascii_letters(&text[start..]);
-            if letters > 0 {
-                at = start + letters;
-                let folded_start = self.folded.len();
-                self.folded.push_str(&text[start..at]);
-                self.folded[folded_start..].make_ascii_lowercase();
-                self.close(Shape::Word, start..at, folded_start);
-            } else if let Some(plain) = plain_form(c).filter(|_| !c.is_ascii_alphabetic()) {
-                self.add(plain, start..at, &text[at..]);
+        let (bytes, mut at) = (text.as_bytes(), 0);
+        while let Some(&byte) = bytes.get(at) {
+            let (start, folded_start) = (at, self.folded.len());
+            // Nearly all text is ASCII or common Chinese, which need no Unicode tables.
+            if byte.is_ascii_alphabetic() {
+                at = self.add_letters(text, start);
+            } else if byte.is_ascii_digit() {
+                at += 1;
+                self.folded.push(char::from(byte));
+                self.close(Shape::Digits, char::from(byte), start..at, folded_start);
             } else {
-                let grapheme = text[start..].graphemes(true).next().unwrap_or_default();
-                at = start + grapheme.len();
-                for folded in grapheme
-                    .nfkc()
-                    .flat_map(char::to_lowercase)
-                    .filter(|&c| !is_invisible(c))
-                {
-                    self.add(folded, start..at, &text[at..]);
+                let c = text[at..].chars().next().unwrap_or_default();
+                at += c.len_utf8();
+                if ('\u{4e00}'..='\u{9fff}').contains(&c) {
+                    let c = simplified(c);
+                    self.folded.push(c);
+                    self.close(Shape::Han, c, start..at, folded_start);
+                } else if let Some(plain) = plain_form(c) {
+                    self.add(plain, start..at, &text[at..]);
+                } else {
+                    at = self.add_grapheme(text, start);
                 }
             }
+            let is_space = bytes.get(at) == Some(&b' ');
+            self.spaced |= is_space;
+            at += usize::from(is_space);
         }
+        self.folded.push_str(PADDING);
+    }
+
+    /// Adds a run of ASCII letters, and gives where it ends.
+    #[inline(always)]
+    fn add_letters(&mut self, text: &str, start: usize) -> usize {
+        let (bytes, folded_start, mut end) = (text.as_bytes(), self.folded.len(), start);
+        let lower = |letter: u8| char::from(letter & 0x7f | 0x20);
+        while let Some(&letter) = bytes.get(end).filter(|byte| byte.is_ascii_alphabetic()) {
+            self.folded.push(lower(letter));
+            end += 1;
+        }
+        let is_accented = starts_with_accent(&bytes[end..]);
+        if is_accented {
+            self.folded.pop();
+            end -= 1;
+        }
+        if end > start {
+            self.close(Shape::Word, lower(bytes[start]), start..end, folded_start);
+        }
+        if is_accented {
+            self.add_grapheme(text, end)
+        } else {
+            end
+        }
+    }
+
+    /// Adds one character of any kind with its accents, and gives where it ends.
+    #[cold]
+    fn add_grapheme(&mut self, text: &str, start: usize) -> usize {
+        let grapheme = text[start..].graphemes(true).next().unwrap_or_default();
+        let end = start + grapheme.len();
+        let folded = grapheme.nfkc().flat_map(char::to_lowercase);
+        for c in folded.filter(|&c| !is_invisible(c)) {
+            self.add(c, start..end, &text[end..]);
+        }
+        end
     }
 
     fn add(&mut self, c: char, bytes: Range<usize>, rest: &str) {
@@ -106,6 +141,7 @@ impl Tokens {
             '0'..='9' => (Shape::Digits, c),
             '\'' if between_letters() => return,
             '-' if between_letters() => return self.spaced = true,
+            _ if c.is_ascii_punctuation() => (Shape::Mark, c),
             _ if is_han(c) => (Shape::Han, simplified(c)),
             _ if c.is_whitespace() => return self.spaced = true,
             _ if c.is_alphanumeric() => (Shape::Word, c),
@@ -113,12 +149,12 @@ impl Tokens {
         };
         let folded_start = self.folded.len();
         self.folded.push(c);
-        self.close(shape, bytes, folded_start);
+        self.close(shape, c, bytes, folded_start);
     }
 
     /// Makes a token of what was just folded, or lengthens the run before it.
     #[inline(always)]
-    fn close(&mut self, shape: Shape, bytes: Range<usize>, folded_start: usize) {
+    fn close(&mut self, shape: Shape, first: char, bytes: Range<usize>, folded_start: usize) {
         let (end, folded_end) = (bytes.end as u32, self.folded.len() as u32);
         let spaced = std::mem::take(&mut self.spaced);
         self.has_han |= shape == Shape::Han;
@@ -137,6 +173,7 @@ impl Tokens {
                     end,
                     folded_start,
                     folded_end,
+                    first,
                     shape,
                     spaced,
                 });
@@ -144,15 +181,32 @@ impl Tokens {
         }
     }
 
+    /// A token's folded text, [`packed`].
+    #[inline(always)]
+    pub fn packed(&self, token: &Token) -> Option<u64> {
+        let (start, end) = (token.folded_start as usize, token.folded_end as usize);
+        let bytes = self.folded.as_bytes().get(start..)?.first_chunk()?;
+        let spare = bytes.len().checked_sub(end - start)?;
+        Some(u64::from_le_bytes(*bytes) & u64::MAX.wrapping_shr(8 * spare as u32))
+    }
+
     /// The folded text of one token.
+    #[inline(always)]
     pub fn text(&self, index: usize) -> &str {
         self.folded_text(index..index + 1)
     }
 
     /// The folded text of some tokens, with nothing between them.
+    #[inline(always)]
     pub fn folded_text(&self, tokens: Range<usize>) -> &str {
         &self.folded[self.list[tokens.start].folded_start as usize
             ..self.list[tokens.end - 1].folded_end as usize]
+    }
+
+    /// The Han characters, folded.
+    pub fn han(&self) -> impl Iterator<Item = char> {
+        let han = self.list.iter().filter(|token| token.shape == Shape::Han);
+        han.map(|token| token.first)
     }
 
     /// The bytes of the input that some tokens cover.
@@ -162,13 +216,10 @@ impl Tokens {
 
     /// Chinese needs no spaces, so one between two characters parts two clauses. Whether one comes before this token.
     pub fn parts_chinese(&self, index: usize) -> bool {
-        let pair = self
-            .list
-            .get(index.wrapping_sub(1))
-            .zip(self.list.get(index));
-        pair.is_some_and(|(before, token)| {
-            token.spaced && token.shape == Shape::Han && before.shape == Shape::Han
-        })
+        let Some([before, token]) = self.list.get(index.wrapping_sub(1)..index + 1) else {
+            return false;
+        };
+        token.spaced & (token.shape == Shape::Han) & (before.shape == Shape::Han)
     }
 
     /// The units that the lexicon holds: each word, number and mark, and each unspaced run of Han.
@@ -182,12 +233,25 @@ impl Tokens {
     }
 }
 
-/// How many ASCII letters a text starts with, less one that an accent goes on.
-fn ascii_letters(text: &str) -> usize {
-    let letters = text.bytes().take_while(u8::is_ascii_alphabetic).count();
-    let is_accented =
-        letters > 0 && text[letters..].starts_with(|c| ('\u{300}'..='\u{36f}').contains(&c));
-    letters - usize::from(is_accented)
+/// Whether the bytes begin with a combining accent, U+0300 to U+036F.
+fn starts_with_accent(bytes: &[u8]) -> bool {
+    matches!(bytes, [0xcc, ..] | [0xcd, ..=0xaf, ..])
+}
+
+/// A text of up to eight bytes as one number, which is hashed and compared with no loop.
+pub(crate) fn packed(text: &str) -> Option<u64> {
+    let mut bytes = [0; 8];
+    bytes
+        .get_mut(..text.len())?
+        .copy_from_slice(text.as_bytes());
+    Some(u64::from_le_bytes(bytes))
+}
+
+/// Folded tokens with nothing between them.
+pub(crate) fn folded(text: &str) -> String {
+    let mut folded = Tokens::of(text).folded;
+    folded.truncate(folded.len() - PADDING.len());
+    folded
 }
 
 /// Folded tokens with a space round each, so that one text holds another only at word boundaries.

@@ -1,6 +1,6 @@
 //! `--batch`: one JSON line out for each line in, without waiting for more input.
 
-use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Write};
+use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 
 use clap::ValueEnum;
 use schemars::JsonSchema;
@@ -41,28 +41,17 @@ pub(super) struct Line {
     pub expect: Option<String>,
 }
 
-#[derive(Serialize)]
-struct WithId<'a, T> {
-    id: &'a serde_json::Value,
-    #[serde(flatten)]
-    result: &'a T,
-}
-
 /// Answers each line of stdin with `serve`, whose context holds the rules as last saved.
 ///
 /// An error is that line's result. A failed write, as of the audit log, also ends the stream.
-pub(super) fn run<R: Serialize>(
+pub(super) fn run(
     lines: Lines,
     context: &Context,
-    mut serve: impl FnMut(&Context, &Line) -> Result<R, Error>,
+    mut serve: impl FnMut(&Context, &Line, &mut Output) -> Result<(), Error>,
 ) -> Result<Exit, Error> {
     let mut context = context.watching()?;
     let mut input = BufReader::with_capacity(BUFFER_BYTES, io::stdin().lock());
-    let mut output = Output {
-        stream: BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock()),
-        line: Vec::new(),
-        to_terminal: io::stdout().is_terminal(),
-    };
+    let mut output = Output::default();
     let (mut bytes, mut line) = (Vec::new(), Line::default());
     while next_line(&mut input, &mut bytes).map_err(|source| Error::Read {
         path: "<stdin>".into(),
@@ -70,34 +59,19 @@ pub(super) fn run<R: Serialize>(
     })? {
         context.refresh();
         let decoded = decode(lines, &bytes, &mut line).map_err(Error::from);
-        let written = match decoded.and_then(|()| serve(&context, &line)) {
-            Ok(result) => output.write(&result, &line),
-            Err(error) => {
-                let errors = error.diagnostics(&context.rules, context.lang());
-                let written = output.write(&Failure::new(&errors), &line);
-                if matches!(error, Error::Write { .. }) {
-                    context.report(&errors);
-                    written
-                        .and_then(|()| output.stream.flush())
-                        .map_err(stdout_error)?;
-                    return Ok(Exit::Failure);
-                }
-                written
+        if let Err(error) = decoded.and_then(|()| serve(&context, &line, &mut output)) {
+            let errors = error.diagnostics(&context.rules, context.lang());
+            output.add(&line, &Failure::new(&errors))?;
+            if matches!(error, Error::Write { .. }) {
+                context.report(&errors);
+                return output.flush().map(|()| Exit::Failure);
             }
-        };
+        }
         // Results pile up only while another whole request is already here.
-        let is_next_waiting = input.buffer().contains(&b'\n');
-        written
-            .and_then(|()| {
-                if is_next_waiting {
-                    Ok(())
-                } else {
-                    output.stream.flush()
-                }
-            })
-            .map_err(stdout_error)?;
+        if output.0.len() >= BUFFER_BYTES || !input.buffer().contains(&b'\n') {
+            output.flush()?;
+        }
     }
-    output.stream.flush().map_err(stdout_error)?;
     Ok(Exit::Done)
 }
 
@@ -141,25 +115,43 @@ fn decode(lines: Lines, bytes: &[u8], line: &mut Line) -> Result<(), Problem> {
     Ok(())
 }
 
-struct Output<W: Write> {
-    stream: BufWriter<W>,
-    line: Vec<u8>,
-    to_terminal: bool,
-}
+/// The lines that have yet to be printed.
+#[derive(Default)]
+pub(super) struct Output(Vec<u8>);
 
-impl<W: Write> Output<W> {
-    fn write(&mut self, result: &impl Serialize, request: &Line) -> io::Result<()> {
-        self.line.clear();
-        match &request.id {
-            Some(id) => serde_json::to_writer(&mut self.line, &WithId { id, result })?,
-            None => serde_json::to_writer(&mut self.line, result)?,
+impl Output {
+    pub fn add(&mut self, request: &Line, result: &impl Serialize) -> Result<(), Error> {
+        self.add_with(request, |out| serde_json::to_writer(out, result))
+    }
+
+    /// Adds the JSON object that `write` gives, with the request's id as its first key.
+    pub fn add_with(
+        &mut self,
+        request: &Line,
+        write: impl FnOnce(&mut Vec<u8>) -> serde_json::Result<()>,
+    ) -> Result<(), Error> {
+        let start = self.0.len();
+        if let Err(cause) = write(&mut self.0) {
+            self.0.truncate(start);
+            return Err(stdout_error(cause.into()));
         }
-        self.line.push(b'\n');
-        if self.to_terminal {
-            return self
-                .stream
-                .write_all(printable(&String::from_utf8_lossy(&self.line)).as_bytes());
+        if let Some(id) = &request.id {
+            self.0
+                .splice(start..=start, format!(r#"{{"id":{id},"#).bytes());
         }
-        self.stream.write_all(&self.line)
+        self.0.push(b'\n');
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<(), Error> {
+        let mut stdout = io::stdout().lock();
+        if stdout.is_terminal() {
+            self.0 = printable(&String::from_utf8_lossy(&self.0))
+                .as_bytes()
+                .into();
+        }
+        let written = stdout.write_all(&self.0).and_then(|()| stdout.flush());
+        self.0.clear();
+        written.map_err(stdout_error)
     }
 }

@@ -29,15 +29,18 @@ pub(super) fn run(args: &ParseArgs, context: &Context) -> Result<Exit, Error> {
     let mut parser = new_parser(args, context)?;
     let mut log = args.reading.log("parse", &args.pack)?;
     if let Some(lines) = args.reading.batch {
-        return batch::run(lines, context, |context, line| {
+        return batch::run(lines, context, |context, line, output| {
             parser.set_rules(&context.rules)?;
             let answers = line.answers.as_ref().unwrap_or(&args.answers);
+            if answers.is_empty() && log.is_none() {
+                return output.add_with(line, |out| parser.parse_to_json(&line.text, out));
+            }
             let parsed = read(&mut parser, &line.text, answers);
             if let Some(log) = &mut log {
                 let exchange = Exchange::new(&line.text, answers).id(line.id.as_ref());
                 log.append(&context.rules, exchange, &parsed, &parser.request().trace())?;
             }
-            Ok(parsed)
+            output.add(line, &parsed)
         });
     }
     let text = arguments::join(&args.text, &parser.request().pack);

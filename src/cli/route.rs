@@ -57,12 +57,15 @@ pub(super) fn run(args: &RouteArgs, context: &Context) -> Result<Exit, Error> {
     let mut router = new_router(args, context)?;
     let mut log = args.reading.log("route", PACK)?;
     if let Some(lines) = args.reading.batch {
-        return batch::run(lines, context, |context, line| {
+        return batch::run(lines, context, |context, line, output| {
             router.set_rules(&context.rules)?;
             let answers = line.answers.as_ref().unwrap_or(&args.answers);
             let routed = router.route_answered(&line.text, answers);
             let exchange = Exchange::new(&line.text, answers).id(line.id.as_ref());
-            audited(routed, exchange, log.as_mut(), args, context)
+            output.add(
+                line,
+                &audited(routed, exchange, log.as_mut(), args, context)?,
+            )
         });
     }
     let message = match args.message.as_slice() {

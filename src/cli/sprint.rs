@@ -58,10 +58,10 @@ pub(super) fn run(args: &SprintArgs, context: &Context) -> Result<Exit, Error> {
             let exchange = Exchange::new(request, session.answers()).id(id);
             log.append(session.rules(), exchange, &sprint, &session.trace())?;
         }
-        Ok(sprint)
+        Ok::<_, Error>(sprint)
     };
     if let Some(lines) = args.reading.batch {
-        return batch::run(lines, context, |context, line| {
+        return batch::run(lines, context, |context, line, output| {
             let answers = line.answers.as_ref().unwrap_or(&args.answers);
             let session = args.session(
                 project.current(context)?,
@@ -70,7 +70,7 @@ pub(super) fn run(args: &SprintArgs, context: &Context) -> Result<Exit, Error> {
                 line.expect.as_ref(),
                 context,
             );
-            audited(&session, &line.text, line.id.as_ref())
+            output.add(line, &audited(&session, &line.text, line.id.as_ref())?)
         });
     }
     let mut request = arguments::join(&args.request, context.rules.pack(PACK)?);

@@ -9,7 +9,21 @@ use crate::rules::format::table::Cue;
 use crate::rules::pack::{Pack, Role};
 
 pub(super) fn mark(reading: &mut Reading, pack: &Pack) {
-    let Reading { pieces, chart, .. } = reading;
+    use Cue::{Because, Chatter, Label, Remark, So, Source};
+    let Reading {
+        pieces,
+        chart,
+        roles,
+        ..
+    } = reading;
+    if roles.has_any([Because, Remark, So, Source, Label, Chatter]) {
+        mark_clauses(pieces, chart, pack);
+    }
+    mark_preamble(pieces, pack);
+}
+
+#[inline(never)]
+fn mark_clauses(pieces: &mut [Piece], chart: &Chart, pack: &Pack) {
     let mut previous: &mut [Piece] = &mut [];
     for clause in pieces.chunk_by_mut(|a, b| a.clause == b.clause) {
         let mut index = 0;
@@ -47,7 +61,6 @@ pub(super) fn mark(reading: &mut Reading, pack: &Pack) {
         mark_chatter(clause, chart, pack);
         previous = clause;
     }
-    mark_preamble(pieces, pack);
 }
 
 /// People lead up to an order with why they give it. Its restrictions come with it, or after it.
@@ -56,6 +69,9 @@ fn mark_preamble(pieces: &mut [Piece], pack: &Pack) {
         return;
     };
     let clause = pieces[first_value].clause;
+    if clause == pieces[0].clause {
+        return;
+    }
     let (preamble, order) =
         pieces.split_at_mut(pieces.partition_point(|piece| piece.clause < clause));
     let is_order = order.iter().any(|piece| piece.is(Cue::Action))

@@ -4,11 +4,16 @@
 //! most points then wins, and on equal points the one whose first match is longer. File order
 //! never decides: a tie between two meanings is reported.
 
+use std::hint::select_unpredictable;
+
+use super::at_least;
 use super::chart::{Chart, Match};
-use super::{Piece, Polarity, Reading};
+use super::{Doubt, Piece, Polarity, Reading};
+use crate::base::limits::TOKEN_BITS;
 use crate::base::tokens::{Shape, Tokens};
 use crate::rules::format::table::Cue;
-use crate::rules::pack::{Cause, Pack, Role};
+use crate::rules::pack::{Cause, Pack, Role, Roles};
+use std::ops::Range;
 
 /// Explaining a word outweighs everything else.
 const WORD: i32 = 1000;
@@ -21,79 +26,91 @@ const SKIPPED_WORD: i32 = -1;
 /// A slip loses to the same words spelt right, but not to their pieces.
 const SLIP: i32 = -12;
 
-/// The best reading of the text from one token on.
+/// The buffers of the choosing.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Ranking {
+    /// For each token, the points for explaining all those before it.
+    worth: Vec<i32>,
+    /// The best reading that the chart's first so many matches allow. Those start last, so this
+    /// is also the best reading of the text from some token on.
+    best: Vec<Best>,
+}
+
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Best {
-    points: i32,
-    /// The points for explaining every token from here on.
-    worth: i32,
-    first: Option<u32>,
+struct Best {
+    points: i64,
+    /// The index of its first match.
+    first: u32,
     /// Whether another match ranked as high.
     is_tied: bool,
 }
 
 pub(super) fn pieces(reading: &mut Reading, pack: &Pack) {
-    let Reading {
-        tokens,
-        chart,
-        best,
-        ..
-    } = reading;
-    best.clear();
-    best.resize(tokens.list.len() + 1, Best::default());
-    for (start, token) in tokens.list.iter().enumerate().rev() {
-        let worth = best[start + 1].worth
-            + if token.shape == Shape::Mark {
+    reading.ranking.fill(&reading.tokens, &reading.chart, pack);
+    walk(reading, pack);
+}
+
+impl Ranking {
+    #[inline(never)]
+    fn fill(&mut self, tokens: &Tokens, chart: &Chart, pack: &Pack) {
+        let mut sum = 0;
+        let worth = at_least(&mut self.worth, tokens.list.len() + 1);
+        for (worth, token) in worth[1..].iter_mut().zip(&tokens.list) {
+            sum += if token.shape == Shape::Mark {
                 MARK
             } else {
                 WORD
             };
-        let (mut first, mut top, mut is_tied) = (None, (best[start + 1].points, 0), false);
-        let overlaid = pack.is_overlaid
-            && chart.matches[chart.matches_at(start)]
-                .iter()
-                .any(|found| pack.rule(found.rule).layer > 0);
-        for index in chart
-            .matches_at(start)
-            .filter(|_| !splits_a_key(tokens, start))
-        {
-            let found = &chart.matches[index];
-            let rest = best[found.path.end as usize];
-            let rank = (
-                worth - rest.worth + own_points(found, pack) + rest.points,
-                found.path.end,
-            );
-            is_tied |= rank == top;
-            if rank > top && !(overlaid && is_shadowed(found, chart, pack)) {
-                (first, top, is_tied) = (Some(index as u32), rank, false);
-            }
+            *worth = sum;
         }
-        best[start] = Best {
-            points: top.0,
-            worth,
-            first,
-            is_tied,
-        };
+        let best = at_least(&mut self.best, chart.matches.len() + 1);
+        // A rank is the points, and below them the end of the first match: one number, to compare at once.
+        let (mut top, mut first, mut tied, mut last_start) = (0, u32::MAX, -1, 0);
+        best[0].first = first;
+        for (index, found) in chart.matches.iter().enumerate() {
+            let Range { start, end } = found.tokens();
+            // On equal points, a match beats one that starts later.
+            top = select_unpredictable(start == last_start, top, top >> TOKEN_BITS << TOKEN_BITS);
+            last_start = start;
+            if !(splits_a_key(tokens, start) || pack.is_overlaid && is_shadowed(found, chart, pack))
+            {
+                let rest = best[chart.matches_at(end).end].points;
+                let points = i64::from(worth[end] - worth[start] + own_points(found, pack)) + rest;
+                let own = points << TOKEN_BITS | end as i64;
+                tied = select_unpredictable(own == top, own, tied);
+                (top, first) = select_unpredictable(own > top, (own, index as u32), (top, first));
+            }
+            best[index + 1] = Best {
+                points: top >> TOKEN_BITS,
+                first,
+                is_tied: tied == top,
+            };
+        }
     }
-    walk(reading, pack);
 }
 
 /// No phrase begins at the 6 of 8-6, though a range may run through it.
 fn splits_a_key(tokens: &Tokens, start: usize) -> bool {
-    let Some([before, mark, digits]) = tokens.list.get(start.wrapping_sub(2)..=start) else {
-        return false;
+    let is_digits = |index: usize| {
+        tokens
+            .list
+            .get(index)
+            .is_some_and(|token| token.shape == Shape::Digits)
     };
-    (before.shape, digits.shape) == (Shape::Digits, Shape::Digits)
-        && !mark.spaced
-        && !digits.spaced
-        && tokens.text(start - 1) == "-"
+    tokens
+        .list
+        .get(start.wrapping_sub(1))
+        .is_some_and(|mark| mark.first == '-' && !mark.spaced)
+        && is_digits(start.wrapping_sub(2))
+        && is_digits(start)
+        && !tokens.list[start].spaced
 }
 
 /// A match's points, apart from those for the words that it explains.
 pub(crate) fn own_points(found: &Match, pack: &Pack) -> i32 {
     let path = found.path;
-    let further_values = i32::from(path.values.saturating_sub(1));
-    let blemishes = SKIPPED_WORD * i32::from(path.skips) + SLIP * i32::from(path.slip);
+    let further_values = path.values().saturating_sub(1) as i32;
+    let blemishes = SKIPPED_WORD * path.skips() as i32 + SLIP * i32::from(path.has_slip());
     MATCH + FURTHER_VALUE * further_values + blemishes + i32::from(pack.rule(found.rule).priority)
 }
 
@@ -103,11 +120,13 @@ fn same_span<'c>(found: &Match, chart: &'c Chart) -> impl Iterator<Item = &'c Ma
         .filter(|other| other.path.end == found.path.end)
 }
 
+#[inline(never)]
 fn is_shadowed(found: &Match, chart: &Chart, pack: &Pack) -> bool {
     same_span(found, chart).any(|other| pack.rule(other.rule).layer > pack.rule(found.rule).layer)
 }
 
 /// Whether another rule has as good a claim to the same words, and means something else by them.
+#[cold]
 fn has_rival(found: &Match, chart: &Chart, pack: &Pack) -> bool {
     let rule = pack.rule(found.rule);
     same_span(found, chart)
@@ -127,47 +146,58 @@ pub(crate) fn differ(one: &Match, other: &Match, chart: &Chart, pack: &Pack) -> 
 }
 
 fn walk(reading: &mut Reading, pack: &Pack) {
-    reading.pieces.clear();
-    let (mut start, mut clause) = (0, 0);
-    while let Some(token) = reading.tokens.list.get(start) {
-        clause += u32::from(reading.tokens.parts_chinese(start));
-        let found = reading.best[start]
-            .first
-            .map(|index| (index as usize, reading.chart.matches[index as usize]));
-        let (role, end) = match found {
-            Some((_, found)) => (pack.rule(found.rule).role, found.path.end as usize),
-            None if token.shape == Shape::Mark => (Role::Cue(Cue::Filler), start + 1),
-            None => (Role::Unknown, start + 1),
-        };
-        if reading.best[start].is_tied
-            && found.is_some_and(|(_, found)| has_rival(&found, &reading.chart, pack))
-        {
-            reading.doubt(
-                Cause::AMBIGUOUS_PHRASE,
-                reading.tokens.bytes(start..end),
-                None,
-            );
-        }
-        match reading.pieces.last_mut() {
-            Some(last)
-                if found.is_none()
-                    && last.matched.is_none()
-                    && (last.role, last.clause) == (role, clause) =>
-            {
-                last.tokens.end = end
+    let Reading {
+        tokens,
+        chart,
+        pieces,
+        doubts,
+        ranking,
+        ..
+    } = reading;
+    let (mut start, mut clause, mut roles, mut has_slip) = (0, 0, Roles::default(), false);
+    pieces.clear();
+    while let Some(token) = tokens.list.get(start) {
+        clause += u32::from(tokens.parts_chinese(start));
+        let best = ranking.best[chart.matches_at(start).end];
+        let (role, matched, end) = match chart.matches.get(best.first as usize) {
+            Some(found) if found.start as usize == start => {
+                if best.is_tied && has_rival(found, chart, pack) {
+                    doubts.push(Doubt::new(
+                        Cause::AMBIGUOUS_PHRASE,
+                        tokens.bytes(found.tokens()),
+                        None,
+                    ));
+                }
+                let rule = pack.rule(found.rule);
+                roles.add_all(rule.roles);
+                has_slip |= found.path.has_slip();
+                (
+                    rule.role,
+                    Some((found.rule, best.first as usize)),
+                    found.tokens().end,
+                )
             }
+            _ if token.shape == Shape::Mark => (Role::Cue(Cue::Filler), None, start + 1),
             _ => {
-                let matched = found.map(|(index, found)| (found.rule, index));
-                reading.pieces.push(Piece {
-                    tokens: start..end,
-                    role,
-                    matched,
-                    clause,
-                    polarity: Polarity::Plain,
-                    aside: None,
-                    mentioned: false,
-                });
+                roles.add(Role::Unknown);
+                (Role::Unknown, None, start + 1)
             }
+        };
+        if matched.is_none()
+            && let Some(last) = pieces.last_mut()
+            && (last.matched, last.role, last.clause) == (None, role, clause)
+        {
+            last.tokens.end = end;
+        } else {
+            pieces.push(Piece {
+                tokens: start..end,
+                role,
+                matched,
+                clause,
+                polarity: Polarity::Plain,
+                aside: None,
+                mentioned: false,
+            });
         }
         clause += u32::from(matches!(
             role,
@@ -175,4 +205,5 @@ fn walk(reading: &mut Reading, pack: &Pack) {
         ));
         start = end;
     }
+    (reading.roles, reading.has_slip) = (roles, has_slip);
 }

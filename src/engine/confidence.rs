@@ -65,6 +65,12 @@ impl Score {
         score: 1.0,
     };
 
+    /// For what could not be read at all.
+    pub(crate) const NONE: Self = Self {
+        level: Level::Low,
+        score: 0.0,
+    };
+
     pub(crate) fn new(score: f64, thresholds: Thresholds) -> Self {
         let score = (score.clamp(0.0, 1.0) * 100.0).round() / 100.0;
         let level = match score {
@@ -76,12 +82,9 @@ impl Score {
     }
 
     pub(crate) fn after<'d>(doubts: impl Iterator<Item = &'d Doubt>, pack: &Pack) -> Self {
-        Self::new(
-            1.0 - doubts
-                .map(|doubt| pack.penalty(doubt.cause).cost)
-                .sum::<f64>(),
-            pack.thresholds,
-        )
+        let costs = doubts.map(|doubt| pack.penalty(doubt.cause).cost);
+        let cost = costs.reduce(|sum, cost| sum + cost);
+        cost.map_or(Self::CERTAIN, |cost| Self::new(1.0 - cost, pack.thresholds))
     }
 
     pub(crate) fn of_field<'d>(
@@ -104,12 +107,6 @@ impl Confidence {
 
     /// For a request that could not be read at all.
     pub(crate) fn none() -> Self {
-        Self::new(
-            Score {
-                level: Level::Low,
-                score: 0.0,
-            },
-            [],
-        )
+        Self::new(Score::NONE, [])
     }
 }

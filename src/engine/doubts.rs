@@ -17,9 +17,12 @@ const MOST_COMPARED: usize = 32;
 type Company = FxHashMap<RuleId, bool>;
 
 pub(super) fn raise(reading: &mut Reading, pack: &Pack) {
-    let mut company = Company::default();
-    for index in 0..reading.pieces.len() {
-        of_piece(reading, index, pack, &mut company);
+    if reading.has_slip
+        | reading.roles.has(Role::Doubt)
+        | reading.roles.has(Role::Unknown)
+        | reading.roles.has_any([Cue::Colour, Cue::Or])
+    {
+        of_pieces(reading, pack);
     }
     for index in 0..reading.statements.len() {
         let statement = &reading.statements[index];
@@ -27,21 +30,25 @@ pub(super) fn raise(reading: &mut Reading, pack: &Pack) {
             reading.doubt(cause, statement.bytes.clone(), Some(statement.field));
         }
     }
-    let whole_text = [
-        (
-            Cause::OPTIONS_PER_SUBJECT,
-            options_per_subject(reading, pack),
-        ),
-        (Cause::NO_ORDER, only_talked_about(reading, pack)),
-        (Cause::UNKNOWN_WORDS, talk_between_subjects(reading, pack)),
-    ];
-    for (cause, bytes) in whole_text {
-        bytes
-            .into_iter()
-            .for_each(|bytes| reading.doubt(cause, bytes, None));
+    if let Some(bytes) = options_per_subject(reading, pack) {
+        reading.doubt(Cause::OPTIONS_PER_SUBJECT, bytes, None);
+    }
+    if let Some(bytes) = only_talked_about(reading, pack) {
+        reading.doubt(Cause::NO_ORDER, bytes, None);
+    }
+    if let Some(bytes) = talk_between_subjects(reading, pack) {
+        reading.doubt(Cause::UNKNOWN_WORDS, bytes, None);
     }
     conflicts(reading, pack);
     reading.doubts.sort_by_key(|doubt| doubt.bytes.start);
+}
+
+#[inline(never)]
+fn of_pieces(reading: &mut Reading, pack: &Pack) {
+    let mut company = Company::default();
+    for index in 0..reading.pieces.len() {
+        of_piece(reading, index, pack, &mut company);
+    }
 }
 
 fn of_piece(reading: &mut Reading, index: usize, pack: &Pack, company: &mut Company) {
@@ -144,7 +151,7 @@ fn leaves_a_choice(pieces: &[Piece], or: usize) -> bool {
 fn is_slip(reading: &Reading, piece: &Piece) -> bool {
     piece
         .matched
-        .is_some_and(|(_, index)| reading.chart.matches[index].path.slip)
+        .is_some_and(|(_, index)| reading.chart.matches[index].path.has_slip())
 }
 
 fn of_statement(reading: &Reading, statement: &Statement, pack: &Pack) -> Option<Cause> {
@@ -225,6 +232,9 @@ fn options_per_subject(reading: &Reading, pack: &Pack) -> Option<Range<usize>> {
 
 /// "Epic 4, oh I got mixed up, epic 2": small talk between two subjects may be taking the first back.
 fn talk_between_subjects(reading: &Reading, pack: &Pack) -> Option<Range<usize>> {
+    if !reading.roles.has(Role::Unknown) {
+        return None;
+    }
     let mut clauses = reading
         .standing()
         .filter(|statement| pack.field(statement.field).subject)
@@ -245,10 +255,14 @@ fn talk_between_subjects(reading: &Reading, pack: &Pack) -> Option<Range<usize>>
 
 /// "Epic 3 is late": a subject that is talked about, in a text that asks for nothing.
 fn only_talked_about(reading: &Reading, pack: &Pack) -> Option<Range<usize>> {
+    const TALK: [Cue; 4] = [Cue::Chatter, Cue::Colour, Cue::Remark, Cue::So];
     let orders = |piece: &Piece| piece.is(Cue::Action) && piece.aside.is_none();
     let is_option =
         |statement: &Statement| !pack.field(statement.field).subject && !statement.is_weak();
-    if reading.pieces.iter().any(orders) || reading.standing().any(is_option) {
+    if !reading.roles.has_any(TALK)
+        || reading.pieces.iter().any(orders)
+        || reading.standing().any(is_option)
+    {
         return None;
     }
     let Origin::Phrase(subject) = reading
@@ -259,23 +273,18 @@ fn only_talked_about(reading: &Reading, pack: &Pack) -> Option<Range<usize>> {
         return None;
     };
     let clause = reading.pieces[subject].clause;
-    let talks = |piece: &Piece| {
-        piece.clause == clause
-            && matches!(
-                piece.role,
-                Role::Cue(Cue::Chatter | Cue::Colour | Cue::Remark | Cue::So)
-            )
-    };
+    let talks = |piece: &Piece| piece.clause == clause && TALK.iter().any(|&cue| piece.is(cue));
     let talk = reading.pieces.iter().position(talks)?;
     Some(reading.bytes(subject.min(talk)).start..reading.bytes(subject.max(talk)).end)
 }
 
 fn conflicts(reading: &mut Reading, pack: &Pack) {
+    let stated = reading.stated_among(0);
     for (index, check) in pack
         .checks
         .iter()
         .enumerate()
-        .filter(|(_, check)| check.ask)
+        .filter(|(_, check)| check.ask & check.may_hold(stated))
     {
         let stated = |field: FieldId| {
             reading
@@ -312,6 +321,11 @@ impl Check {
             .iter()
             .map(|(field, _)| *field)
             .chain(self.stated.iter().copied())
+    }
+
+    /// Whether it could hold, given [which of the first fields](Reading::stated_among) are stated.
+    pub fn may_hold(&self, stated: u64) -> bool {
+        self.needs & !stated == 0
     }
 
     pub fn holds<'v>(

@@ -1,7 +1,7 @@
 //! From text to values, confidence and a trace, for any pack. It knows no domain and no language.
 //!
-//! `lattice` and `numbers` find the words, `chart` matches patterns over them, `choose` picks one
-//! reading, `asides` and `negation` scope it, `statements` and `settle` give its values, and
+//! `chart` finds the words, `numbers` and `shapes`, and matches patterns over them. `choose` picks
+//! one reading, `asides` and `negation` scope it, `statements` and `settle` give its values, and
 //! `doubts` prices whatever is left unsure. A [`Reading`] keeps all of that: it is its own trace.
 
 mod asides;
@@ -9,11 +9,11 @@ pub(crate) mod chart;
 pub(crate) mod choose;
 pub(crate) mod confidence;
 mod doubts;
-mod lattice;
 mod names;
 mod negation;
 mod numbers;
 mod settle;
+mod shapes;
 mod statements;
 pub(crate) mod weigh;
 
@@ -27,7 +27,7 @@ use crate::base::tokens::Tokens;
 use crate::rules::format::table::Cue;
 use crate::rules::pack::field::FieldId;
 use crate::rules::pack::item::Item;
-use crate::rules::pack::{Cause, Pack, Role, Rule, RuleId};
+use crate::rules::pack::{Cause, Pack, Role, Roles, Rule, RuleId};
 
 /// One text as a pack reads it. Reading another into it reuses the buffers.
 #[derive(Debug, Clone, Default)]
@@ -40,7 +40,10 @@ pub(crate) struct Reading {
     /// In the order said.
     pub statements: Vec<Statement>,
     pub doubts: Vec<Doubt>,
-    best: Vec<choose::Best>,
+    /// Every role that a piece has had. A step that needs some cue is spared where there is none.
+    roles: Roles,
+    has_slip: bool,
+    ranking: choose::Ranking,
 }
 
 #[derive(Debug, Clone)]
@@ -152,7 +155,9 @@ impl Reading {
         asides::mark(self, pack);
         negation::scope(self, pack);
         statements::collect(self, pack, prose);
-        self.statements.extend(given);
+        if !given.is_empty() {
+            self.statements.extend(given);
+        }
         settle::settle(self, pack);
         doubts::raise(self, pack);
         Ok(())
@@ -186,6 +191,14 @@ impl Reading {
             .filter(move |statement| statement.field == field)
     }
 
+    /// A bit for each stated field, among the 64 that make up this block.
+    pub fn stated_among(&self, block: FieldId) -> u64 {
+        self.statements.iter().fold(0, |set, statement| {
+            let counts = (statement.fate == Fate::Stands) & (statement.field / 64 == block);
+            set | u64::from(counts) << (statement.field % 64)
+        })
+    }
+
     pub fn open_doubts(&self) -> impl Iterator<Item = &Doubt> + Clone {
         self.doubts.iter().filter(|doubt| !doubt.settled)
     }
@@ -196,15 +209,21 @@ impl Reading {
 
     /// Raises a doubt, unless it has just been raised.
     pub fn doubt(&mut self, cause: Cause, bytes: Range<usize>, field: Option<FieldId>) {
-        let doubt = Doubt {
+        let doubt = Doubt::new(cause, bytes, field);
+        if self.doubts.last() != Some(&doubt) {
+            self.doubts.push(doubt);
+        }
+    }
+}
+
+impl Doubt {
+    fn new(cause: Cause, bytes: Range<usize>, field: Option<FieldId>) -> Self {
+        Self {
             cause,
             bytes,
             field,
             check: None,
             settled: false,
-        };
-        if self.doubts.last() != Some(&doubt) {
-            self.doubts.push(doubt);
         }
     }
 }
@@ -217,6 +236,14 @@ impl Piece {
     pub fn is(&self, cue: Cue) -> bool {
         self.role == Role::Cue(cue)
     }
+}
+
+/// The start of a buffer that only ever grows. What it held before is still there.
+fn at_least<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) -> &mut [T] {
+    if buffer.len() < length {
+        buffer.resize(length, T::default());
+    }
+    &mut buffer[..length]
 }
 
 pub(crate) fn check_length(text: &str) -> Result<(), Problem> {

@@ -1,7 +1,6 @@
 //! Words that a pack knows without a rule: its own name, and a field's name beside that field's value.
 
 use super::Reading;
-use crate::base::tokens::Tokens;
 use crate::rules::format::table::Cue;
 use crate::rules::pack::{Pack, Role};
 
@@ -10,6 +9,9 @@ const REACH: usize = 3;
 
 /// In "deploy to the staging environment", the first word is the pack's verb and the last says nothing new.
 pub(super) fn recognise(reading: &mut Reading, pack: &Pack) {
+    if !reading.roles.has(Role::Unknown) && !reading.roles.has_any([Cue::Chatter]) {
+        return;
+    }
     for index in 0..reading.pieces.len() {
         let piece = &reading.pieces[index];
         // A field may well be named by a word that is otherwise small talk.
@@ -24,6 +26,7 @@ pub(super) fn recognise(reading: &mut Reading, pack: &Pack) {
         } else {
             continue;
         };
+        reading.roles.add(Role::Cue(cue));
         let piece = &mut reading.pieces[index];
         (piece.role, piece.matched) = (Role::Cue(cue), None);
     }
@@ -47,10 +50,5 @@ fn names_a_neighbour(reading: &Reading, index: usize, words: &str, pack: &Pack) 
     let slots =
         matches.flat_map(|(_, found)| reading.chart.slots(reading.chart.matches[found].path));
     let mut fields = slots.filter_map(|slot| slot.field).map(|id| pack.field(id));
-    fields.any(|field| {
-        let names = [&*field.name, &field.label.en, &field.label.zh];
-        names
-            .into_iter()
-            .any(|name| Tokens::of(name).folded == words)
-    })
+    fields.any(|field| field.folded_names.iter().any(|name| name == words))
 }

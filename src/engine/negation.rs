@@ -1,5 +1,7 @@
 //! Finding what each negation negates: before it or after it, over a list, and never past the clause.
 
+use smallvec::SmallVec;
+
 use super::{Aside, Piece, Polarity, Reading};
 use crate::rules::format::table::Cue;
 use crate::rules::pack::{Cause, Pack, Role};
@@ -8,6 +10,12 @@ use crate::rules::pack::{Cause, Pack, Role};
 const REACH: usize = 8;
 
 pub(super) fn scope(reading: &mut Reading, pack: &Pack) {
+    if !reading
+        .roles
+        .has_any([Cue::Not, Cue::NotBefore, Cue::NotAfter, Cue::Keep])
+    {
+        return;
+    }
     for cue in 0..reading.pieces.len() {
         let Role::Cue(kind @ (Cue::Not | Cue::NotBefore | Cue::NotAfter | Cue::Keep)) =
             reading.pieces[cue].role
@@ -29,7 +37,7 @@ pub(super) fn scope(reading: &mut Reading, pack: &Pack) {
             }
             continue;
         };
-        let list: Vec<usize> =
+        let list: SmallVec<[usize; 4]> =
             std::iter::successors(Some(value), |&member| scope.next_in_list(member, forward))
                 .collect();
         let is_stacked = list

@@ -9,7 +9,8 @@ use crate::rules::pack::lexicon::{Numeral, Symbol, reserved};
 pub(super) struct Found {
     pub symbol: Symbol,
     pub end: usize,
-    pub value: i64,
+    /// `None` where the value is the text itself.
+    pub value: Option<i64>,
 }
 
 const MOST_KEY_PARTS: usize = 4;
@@ -26,7 +27,7 @@ impl Numbers<'_> {
     pub fn read(&self, start: usize, ordinal_ending_follows: bool, mut found: impl FnMut(Found)) {
         match self.tokens.list[start].shape {
             Shape::Digits => {
-                let value = self.digits(start);
+                let value = Some(self.digits(start));
                 found(Found {
                     symbol: reserved::NUMBER,
                     end: start + 1,
@@ -42,7 +43,7 @@ impl Numbers<'_> {
                     found(Found {
                         symbol: reserved::LETTERED,
                         end: start + 2,
-                        value,
+                        value: None,
                     });
                 }
                 self.keys(start, found);
@@ -50,7 +51,7 @@ impl Numbers<'_> {
             Shape::Mark if self.is_minus(start) => found(Found {
                 symbol: reserved::NUMBER,
                 end: start + 2,
-                value: -self.digits(start + 1),
+                value: Some(-self.digits(start + 1)),
             }),
             Shape::Mark => {}
             Shape::Word | Shape::Han => self.spelt(start, found),
@@ -58,7 +59,11 @@ impl Numbers<'_> {
     }
 
     fn digits(&self, index: usize) -> i64 {
-        self.tokens.text(index).parse().unwrap_or(i64::MAX)
+        let token = &self.tokens.list[index];
+        match token.first.to_digit(10) {
+            Some(digit) if token.folded_end - token.folded_start == 1 => digit.into(),
+            _ => self.tokens.text(index).parse().unwrap_or(i64::MAX),
+        }
     }
 
     fn is_attached(&self, index: usize, shape: Shape) -> bool {
@@ -75,9 +80,8 @@ impl Numbers<'_> {
     }
 
     fn is_minus(&self, index: usize) -> bool {
-        self.tokens.list[index].spaced
-            && self.is_attached(index + 1, Shape::Digits)
-            && self.tokens.text(index) == "-"
+        let token = &self.tokens.list[index];
+        (token.first == '-') & token.spaced && self.is_attached(index + 1, Shape::Digits)
     }
 
     fn keys(&self, start: usize, mut found: impl FnMut(Found)) {
@@ -88,24 +92,24 @@ impl Numbers<'_> {
             if !self.is_attached(end, Shape::Mark) || !self.is_attached(end + 1, Shape::Digits) {
                 break;
             }
-            match self.tokens.text(end) {
-                "-" => dashed = true,
+            match self.tokens.list[end].first {
+                '-' => dashed = true,
                 // After a dash, a dot starts the other end of a range: 3.1-3.5.
-                "." if !dashed => {}
+                '.' if !dashed => {}
                 _ => break,
             }
             end = part_end(end + 1);
             found(Found {
                 symbol: reserved::KEY,
                 end,
-                value: 0,
+                value: None,
             });
         }
         if let Some(end) = self.slug_end(end).filter(|_| end > first_end) {
             found(Found {
                 symbol: reserved::KEY,
                 end,
-                value: 0,
+                value: None,
             });
         }
     }
@@ -171,7 +175,7 @@ impl Numbers<'_> {
             found(Found {
                 symbol,
                 end: index + 1,
-                value: terms.iter().copied().fold(elided, i64::saturating_add),
+                value: Some(terms.iter().copied().fold(elided, i64::saturating_add)),
             });
             if ordinal {
                 return;

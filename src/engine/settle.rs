@@ -11,10 +11,10 @@ use crate::rules::pack::field::FieldId;
 use crate::rules::pack::{Cause, Pack, Role};
 
 pub(super) fn settle(reading: &mut Reading, pack: &Pack) {
-    if reading.pieces.iter().any(|piece| piece.is(Cue::Correct)) {
+    if reading.roles.has_any([Cue::Correct]) {
         correct(reading, pack);
     }
-    if reading.statements.len() > 1 {
+    if may_compete(&reading.statements, pack) {
         let is_given = |statement: &Statement| !matches!(statement.origin, Origin::Phrase(_));
         prefer(reading, pack, Fate::Overridden, is_given);
         prefer(reading, pack, Fate::Outweighed, |statement| {
@@ -29,7 +29,26 @@ pub(super) fn settle(reading: &mut Reading, pack: &Pack) {
     }
 }
 
-/// A value for each group of fields that compete: each field alone, but the lists of subjects as one.
+/// Fields compete in groups: each field alone, but the lists of subjects as one.
+fn group(field: FieldId, pack: &Pack) -> usize {
+    if pack.field(field).lists_subjects() {
+        0
+    } else {
+        usize::from(field) + 1
+    }
+}
+
+/// False only where no two statements are of one group.
+fn may_compete(statements: &[Statement], pack: &Pack) -> bool {
+    let mut seen = 0u64;
+    statements.iter().any(|statement| {
+        let before = seen;
+        seen |= 1 << (group(statement.field, pack) % 64);
+        seen == before
+    })
+}
+
+/// A value for each [`group`].
 struct ByGroup<'p, T>(&'p Pack, SmallVec<[T; 24]>);
 
 impl<'p, T: Clone + Default> ByGroup<'p, T> {
@@ -38,11 +57,7 @@ impl<'p, T: Clone + Default> ByGroup<'p, T> {
     }
 
     fn of(&mut self, field: FieldId) -> &mut T {
-        &mut self.1[if self.0.field(field).lists_subjects() {
-            0
-        } else {
-            usize::from(field) + 1
-        }]
+        &mut self.1[group(field, self.0)]
     }
 }
 
@@ -51,6 +66,7 @@ fn stands(statement: &&mut Statement) -> bool {
 }
 
 /// In each group, the statements that `rank` lower than another meet `fate`.
+#[inline(never)]
 fn prefer<R: Ord + Copy + Default>(
     reading: &mut Reading,
     pack: &Pack,
@@ -87,6 +103,7 @@ impl Tally {
     }
 }
 
+#[inline(never)]
 fn correct(reading: &mut Reading, pack: &Pack) {
     let cues: Vec<usize> = (0..reading.pieces.len())
         .filter(|&index| reading.pieces[index].is(Cue::Correct))
@@ -147,6 +164,7 @@ fn correct(reading: &mut Reading, pack: &Pack) {
     }
 }
 
+#[inline(never)]
 fn contradict(reading: &mut Reading, pack: &Pack) {
     let mut last_said: SmallVec<[Option<usize>; 24]> = smallvec![None; pack.fields.len()];
     for index in (0..reading.statements.len()).rev() {

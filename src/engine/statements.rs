@@ -131,6 +131,7 @@ fn negate(statement: &mut Statement, pack: &Pack) {
 }
 
 /// A bare number after a correction replaces the number just said: "parallel 4, no, 2".
+#[inline(never)]
 fn corrected_number(
     reading: &Reading,
     index: usize,

@@ -13,6 +13,7 @@
 //! ```
 
 pub(crate) mod explain;
+mod line;
 pub(crate) mod questions;
 pub(crate) mod request;
 mod result;
@@ -79,20 +80,23 @@ impl Parser {
     /// Reads a request. A request that cannot be read gives [`Status::Failure`], with its errors.
     pub fn parse(&mut self, text: &str) -> Parsed {
         let read = self.request.read(text);
-        self.begin(read)
+        self.begin(read);
+        self.result()
     }
 
     /// As [`parse`](Self::parse), for a request that a command has read with its own grammar.
     pub(crate) fn adopt(&mut self, request: Request, read: Result<(), Problem>) -> Parsed {
         self.request = request;
-        self.begin(read)
+        self.begin(read);
+        self.result()
     }
 
-    fn begin(&mut self, read: Result<(), Problem>) -> Parsed {
+    fn begin(&mut self, read: Result<(), Problem>) {
         (self.outcome, self.rounds) = (Outcome::Settled, 0);
         self.problems.clear();
-        self.problems.extend(read.err());
-        self.result()
+        if let Err(problem) = read {
+            self.problems.push(problem);
+        }
     }
 
     /// Answers the decision or question of the last result. An unclear answer gives it again.

@@ -224,7 +224,7 @@ impl Request {
             .iter()
             .filter(|found| reading.tokens.bytes(found.tokens()) == doubt.bytes);
         let rules: IndexSet<u32> = same_words
-            .filter(|found| found.path.values == 0)
+            .filter(|found| found.path.values() == 0)
             .map(|found| found.rule)
             .collect();
         let offers = rules

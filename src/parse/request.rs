@@ -5,14 +5,13 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use smallvec::SmallVec;
 
 use super::value::Value;
 use crate::base::by_name::ByName;
 use crate::base::layout::excerpt;
 use crate::base::limits::REQUEST_BYTES;
 use crate::base::problem::{Message, Problem, msg};
-use crate::engine::confidence::{Confidence, Score};
+use crate::engine::confidence::Score;
 use crate::engine::{Doubt, Fate, Reading};
 use crate::precise::Split;
 use crate::rules::Messages;
@@ -133,24 +132,27 @@ impl Request {
         let edges = (0..latest_start).flat_map(|start| chart.edges_at(start));
         let mut paths = edges
             .map(|(_, path)| path)
-            .filter(|path| !path.slip && path.end as usize >= earliest_end);
+            .filter(|path| !path.has_slip() && path.end as usize >= earliest_end);
         let path = paths.find(|&path| {
-            path.values > 0 && chart.slots(path).all(|slot| slot.field == Some(field))
+            path.values() > 0 && chart.slots(path).all(|slot| slot.field == Some(field))
         })?;
         let values = chart.values(path, &self.pack, tokens, &self.text);
         Some(values.map(|(_, value)| value.into()).collect())
     }
 
     /// The fields that it states, in the pack's order.
-    fn stated_fields(&self) -> impl Iterator<Item = (FieldId, &Field)> {
-        let mut stated: SmallVec<[FieldId; 16]> = self
-            .reading
-            .standing()
-            .map(|statement| statement.field)
-            .collect();
-        stated.sort_unstable();
-        stated.dedup();
-        stated.into_iter().map(|id| (id, self.pack.field(id)))
+    pub(super) fn stated_fields(&self) -> impl Iterator<Item = (FieldId, &Field)> {
+        let (mut block, mut stated) = (0, self.reading.stated_among(0));
+        std::iter::from_fn(move || {
+            while stated == 0 {
+                block += 1;
+                self.pack.fields.get(usize::from(block) * 64)?;
+                stated = self.reading.stated_among(block);
+            }
+            let id = block * 64 + stated.trailing_zeros() as FieldId;
+            stated &= stated - 1;
+            Some((id, self.pack.field(id)))
+        })
     }
 
     /// Only what the text states.
@@ -175,10 +177,8 @@ impl Request {
 
     /// The required fields with no value.
     pub fn missing(&self) -> impl Iterator<Item = FieldId> {
-        let fields = self.pack.fields_by_id();
-        fields
-            .filter(|(id, field)| field.required && field.default.is_empty() && !self.states(*id))
-            .map(|(id, _)| id)
+        let needed = self.pack.needed.iter().copied();
+        needed.filter(|&id| !self.states(id))
     }
 
     pub fn score(&self) -> Score {
@@ -189,12 +189,9 @@ impl Request {
         Score::of_field(field, self.reading.open_doubts(), &self.pack)
     }
 
-    pub fn confidence(&self) -> Confidence {
-        let stated = self.stated_fields();
-        Confidence::new(
-            self.score(),
-            stated.map(|(id, field)| (field.name.clone(), self.field_score(id))),
-        )
+    pub fn field_scores(&self) -> impl Iterator<Item = (Arc<str>, Score)> {
+        self.stated_fields()
+            .map(|(id, field)| (field.name.clone(), self.field_score(id)))
     }
 
     /// Each stretch of words that no rule matched.
@@ -254,10 +251,10 @@ impl Request {
                 .next()
                 .or(self.pack.field(field).default.first())
         };
-        self.pack
-            .checks
-            .iter()
-            .filter(move |check| check.holds(value, |field| self.states(field)))
+        let stated = self.reading.stated_among(0);
+        self.pack.checks.iter().filter(move |check| {
+            check.may_hold(stated) && check.holds(value, |field| self.states(field))
+        })
     }
 }
 

@@ -14,8 +14,7 @@ use crate::base::by_name::ByName;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::problem::{Problem, msg};
 use crate::decision::{Decision, Round};
-use crate::engine::Doubt;
-use crate::engine::confidence::{Confidence, Level};
+use crate::engine::confidence::{Confidence, Score};
 use crate::rules::pack::Cause;
 
 /// How far a request has come.
@@ -99,14 +98,6 @@ impl Parser {
             _ if decision.is_some() || question.is_some() => Status::Pending,
             _ => Status::Parsed,
         };
-        let (values, mut confidence) = (request.values(), request.confidence());
-        if values.is_empty() || request.missing().next().is_some() {
-            confidence = Confidence {
-                level: Level::Low,
-                score: 0.0,
-                ..confidence
-            };
-        }
         let problems = self.problems.iter().cloned().chain(
             request
                 .holding_checks()
@@ -117,9 +108,9 @@ impl Parser {
             .partition(|found| found.severity == crate::Severity::Error);
         Parsed {
             status,
-            values,
+            values: request.values(),
             defaults: request.defaults(),
-            confidence,
+            confidence: Confidence::new(self.score(), request.field_scores()),
             unmatched: request.unmatched().map(str::to_owned).collect(),
             doubts: request.concerns().collect(),
             decision,
@@ -131,24 +122,39 @@ impl Parser {
         }
     }
 
-    /// The first conflict between readings. Other doubts only lower the confidence.
+    /// Whether a request that has just been read is `parsed`, with no warning.
+    pub(super) fn is_plainly_parsed(&self) -> bool {
+        self.problems.is_empty()
+            && self.conflicts().next().is_none()
+            && self.request.missing().next().is_none()
+            && self.request.holding_checks().next().is_none()
+    }
+
+    /// A request that states nothing, or lacks something required, cannot be acted on at all.
+    pub(super) fn score(&self) -> Score {
+        let request = &self.request;
+        if request.reading.standing().next().is_none() || request.missing().next().is_some() {
+            return Score::NONE;
+        }
+        request.score()
+    }
+
+    /// The indexes of the open doubts that are choices between readings. Others only lower the confidence.
+    fn conflicts(&self) -> impl Iterator<Item = usize> {
+        let causes = [
+            Cause::CONTRADICTION,
+            Cause::CONFLICT,
+            Cause::AMBIGUOUS_PHRASE,
+        ];
+        let doubts = self.request.reading.doubts.iter().enumerate();
+        doubts
+            .filter(move |(_, doubt)| !doubt.settled && causes.contains(&doubt.cause))
+            .map(|(index, _)| index)
+    }
+
     pub(super) fn asking(&self) -> Option<Asking> {
-        let is_conflict = |doubt: &Doubt| {
-            [
-                Cause::CONTRADICTION,
-                Cause::CONFLICT,
-                Cause::AMBIGUOUS_PHRASE,
-            ]
-            .contains(&doubt.cause)
-        };
-        let mut conflicts = self
-            .request
-            .reading
-            .doubts
-            .iter()
-            .enumerate()
-            .filter(|(_, doubt)| !doubt.settled && is_conflict(doubt));
-        let (doubt, _) = conflicts.next()?;
+        let mut conflicts = self.conflicts();
+        let doubt = conflicts.next()?;
         Some(self.request.ask(
             doubt,
             Round::new(self.rounds + 1, conflicts.count()),

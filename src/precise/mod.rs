@@ -32,6 +32,9 @@ impl<'t> Split<'t> {
             given: Vec::new(),
             interactive: false,
         };
+        if memchr::memchr3(b'-', b':', b'{', text.as_bytes()).is_none() {
+            return Ok(split);
+        }
         if text.contains("--") {
             flags::take(pack, text, &mut split)?;
         }

@@ -2,23 +2,25 @@
 //!
 //! Tokens are taken from last to first, so that whatever follows a token is already known. A word
 //! class that matches becomes an edge like a word's, and is tried in its turn.
+//!
+//! This is half the cost of a request, which is why its functions say where they are inlined.
 
+mod path;
+mod seeds;
 mod walk;
 
 use std::ops::Range;
 
-use smallvec::{SmallVec, smallvec};
-use unicode_normalization::UnicodeNormalization;
-
+use self::path::Captures;
+pub(crate) use self::path::Path;
+use self::seeds::Seeds;
 use self::walk::Walk;
-use super::lattice::Lattice;
-use super::numbers::Numbers;
-use crate::base::limits::{MATCH_STEPS, MATCH_STEPS_PER_TOKEN};
+use super::at_least;
 use crate::base::problem::{Problem, msg};
 use crate::base::tokens::Tokens;
-use crate::rules::pack::automaton::{Slot, bit};
+use crate::rules::pack::automaton::{Filter, Kind, Slot};
 use crate::rules::pack::item::Scalar;
-use crate::rules::pack::lexicon::{Symbol, reserved};
+use crate::rules::pack::lexicon::{Numeral, Symbol};
 use crate::rules::pack::{Pack, RuleId};
 
 /// How many skippable words in a row a phrase passes over.
@@ -28,13 +30,14 @@ pub(crate) const MOST_SKIPS: usize = 3;
 pub(crate) struct Chart {
     /// Every match of every rule, by descending start.
     pub matches: Vec<Match>,
-    lattice: Lattice,
     /// What patterns may go on with, by descending start.
     edges: Vec<Edge>,
-    /// Everything found at the token in hand.
-    found: Vec<Edge>,
+    /// One for each token, and one for the end of the text. Any more are left from a longer text.
     columns: Vec<Column>,
-    captures: Vec<Capture>,
+    captures: Captures,
+    numerals: Vec<Option<Numeral>>,
+    /// The classes, numbers and shapes found at the token in hand.
+    queue: Vec<(Symbol, Path)>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -44,22 +47,12 @@ pub(crate) struct Match {
     pub path: Path,
 }
 
-/// How far a pattern has come, and what it met on the way.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Path {
-    pub end: u32,
-    /// One more than an index into `captures`; 0 for none.
-    capture: u32,
-    pub values: u16,
-    pub skips: u8,
-    pub slip: bool,
-}
-
+/// A word, number, shape or class.
 #[derive(Debug, Clone, Copy)]
 struct Edge {
     symbol: Symbol,
+    kind: Kind,
     path: Path,
-    number: i64,
 }
 
 /// What starts at one token.
@@ -67,29 +60,22 @@ struct Edge {
 struct Column {
     edges: Range<u32>,
     matches: Range<u32>,
-    /// The [`bit`] of each edge's symbol.
-    symbols: u64,
+    /// The symbols that its edges count as.
+    symbols: Filter,
     /// The same, and of the edges that skipping leads to.
-    reach: u64,
+    reach: Filter,
     /// The end of the longest skippable word here, or 0.
     skip_to: u32,
 }
 
-#[derive(Debug, Clone, Copy)]
-enum Capture {
-    Slot(Slot, Content),
-    Both(u32, u32),
-}
-
-#[derive(Debug, Clone, Copy)]
-enum Content {
-    Number(i64),
-    Text {
-        symbol: Symbol,
-        start: u32,
-        end: u32,
-    },
-    Constant(u32),
+impl Column {
+    const EMPTY: Self = Self {
+        edges: 0..0,
+        matches: 0..0,
+        symbols: Filter::ANYTHING,
+        reach: Filter::ANYTHING,
+        skip_to: 0,
+    };
 }
 
 impl Chart {
@@ -99,34 +85,20 @@ impl Chart {
         tokens: &Tokens,
         text: &str,
     ) -> Result<(), Problem> {
-        let mut lattice = std::mem::take(&mut self.lattice);
-        lattice.fill(pack, tokens, text);
-        self.matches.clear();
-        self.edges.clear();
-        self.captures.clear();
-        self.columns.clear();
-        self.columns
-            .resize(tokens.list.len() + 1, Column::default());
-        let most_steps = MATCH_STEPS + MATCH_STEPS_PER_TOKEN * tokens.list.len();
-        let numbers = Numbers {
-            text,
-            tokens,
-            numerals: &lattice.numerals,
-        };
-        let mut walk = Walk {
-            chart: self,
-            automaton: &pack.automaton,
-            tokens,
-            start: 0,
-            steps_left: most_steps as isize,
-        };
-        for start in (0..tokens.list.len()).rev() {
-            walk.column(start, &lattice, &numbers);
-            if walk.steps_left < 0 {
+        let han = &pack.lexicon.han;
+        let scanner = tokens.has_han.then(|| han.scanner(tokens.han())).flatten();
+        let mut buffer = std::mem::take(&mut self.numerals);
+        let numerals = at_least(&mut buffer, tokens.list.len());
+        let mut seeds = Seeds::new(pack, tokens, text, scanner.as_deref(), numerals);
+        let mut walk = Walk::new(self, &pack.automaton, tokens);
+        for (start, token) in tokens.list.iter().enumerate().rev() {
+            walk.begin(start);
+            seeds.open(token, &mut walk);
+            if !walk.finish() {
                 return Err(Problem::error(msg!("request.too_complex")));
             }
         }
-        self.lattice = lattice;
+        self.numerals = buffer;
         Ok(())
     }
 
@@ -138,34 +110,14 @@ impl Chart {
 
     /// The words, numbers, shapes and classes that start at a token.
     pub fn edges_at(&self, token: usize) -> impl Iterator<Item = (Symbol, Path)> {
-        // A word that only ever begins a pattern has no edge of its own.
-        let words = (token + 1 < self.columns.len())
-            .then(|| self.lattice.starting_at(token))
-            .into_iter()
-            .flatten();
-        let words = words.map(|seed| {
-            (
-                seed.spelling.symbol,
-                Path {
-                    end: seed.end,
-                    slip: seed.spelling.slip,
-                    ..Path::default()
-                },
-            )
-        });
-        let edges = self
-            .columns
-            .get(token)
-            .map_or(0..0, |column| column.edges.clone());
-        let edges = edges
-            .map(|edge| &self.edges[edge as usize])
-            .map(|edge| (edge.symbol, edge.path));
-        edges.chain(words)
+        let edges = &self.columns[token].edges;
+        let edges = &self.edges[edges.start as usize..edges.end as usize];
+        edges.iter().map(|edge| (edge.symbol, edge.path))
     }
 
     /// The slots that a match filled, in the order said.
     pub fn slots(&self, path: Path) -> impl Iterator<Item = Slot> {
-        self.filled(path).map(|(slot, _)| slot)
+        self.captures.of(path).map(|(slot, _)| slot)
     }
 
     /// The same, with their values.
@@ -176,63 +128,14 @@ impl Chart {
         tokens: &Tokens,
         text: &str,
     ) -> impl Iterator<Item = (Slot, Scalar)> {
-        self.filled(path).map(|(slot, content)| match content {
-            Content::Constant(index) => (slot, pack.automaton.constants[index as usize].1.clone()),
-            Content::Number(number) => (slot, Scalar::Int(number)),
-            Content::Text { symbol, start, end } => (
-                slot,
-                text_value(symbol, start as usize..end as usize, tokens, text),
-            ),
-        })
-    }
-
-    fn filled(&self, path: Path) -> impl Iterator<Item = (Slot, Content)> {
-        let mut open: SmallVec<[u32; 8]> = smallvec![path.capture];
-        std::iter::from_fn(move || {
-            loop {
-                match self.captures[open.pop()?.checked_sub(1)? as usize] {
-                    Capture::Both(first, second) => open.extend([second, first]),
-                    Capture::Slot(slot, content) => return Some((slot, content)),
-                }
-            }
-        })
-    }
-
-    fn has_edge(&self, token: usize, symbol: Symbol) -> bool {
-        let column = &self.columns[token];
-        column.symbols & bit(symbol) != 0
-            && column
-                .edges
-                .clone()
-                .any(|edge| self.edges[edge as usize].symbol == symbol)
-    }
-
-    fn capture(&mut self, capture: Capture) -> u32 {
-        self.captures.push(capture);
-        self.captures.len() as u32
-    }
-
-    fn join(&mut self, first: u32, second: u32) -> u32 {
-        if first == 0 || second == 0 {
-            first | second
-        } else {
-            self.capture(Capture::Both(first, second))
-        }
+        self.captures
+            .of(path)
+            .map(|(slot, content)| (slot, content.scalar(pack, tokens, text)))
     }
 }
 
 impl Match {
     pub fn tokens(&self) -> Range<usize> {
         self.start as usize..self.path.end as usize
-    }
-}
-
-fn text_value(symbol: Symbol, span: Range<usize>, tokens: &Tokens, text: &str) -> Scalar {
-    let typed = &text[tokens.bytes(span.clone())];
-    match symbol {
-        reserved::LETTERED => Scalar::text(tokens.folded_text(span)),
-        _ if typed.is_ascii() => Scalar::text(typed),
-        reserved::KEY => Scalar::text(tokens.folded_text(span)),
-        _ => Scalar::text(&typed.nfkc().collect::<String>()),
     }
 }

@@ -1,191 +1,184 @@
 //! The work at one token: every pattern that can start there, followed as far as it goes.
 
-use super::{Capture, Chart, Column, Content, Edge, MOST_SKIPS, Match, Path};
-use crate::base::limits::LIST_MEMBERS;
+use super::path::{Content, Path};
+use super::{Chart, Column, Edge, MOST_SKIPS, Match};
+use crate::base::limits::{LIST_MEMBERS, MATCH_STEPS, MATCH_STEPS_PER_TOKEN};
 use crate::base::tokens::{Shape, Tokens};
-use crate::engine::lattice::Lattice;
-use crate::engine::numbers::Numbers;
-use crate::rules::pack::automaton::{Accept, Automaton, Outcome, Part, Slot, State, Step, bit};
+use crate::engine::at_least;
+use crate::rules::pack::RuleId;
+use crate::rules::pack::automaton::{
+    Accept, Automaton, Filter, Move, Opening, Outcome, Part, Slot,
+};
 use crate::rules::pack::lexicon::{Symbol, reserved};
 
 pub(super) struct Walk<'a> {
-    pub chart: &'a mut Chart,
-    pub automaton: &'a Automaton,
-    pub tokens: &'a Tokens,
+    chart: &'a mut Chart,
+    automaton: &'a Automaton,
+    tokens: &'a Tokens,
+    /// The token in hand.
     pub start: usize,
+    /// What has been found at `start` so far.
+    column: Column,
+    /// How many of the chart's `queue` have been opened.
+    opened: usize,
     /// Below 0, the text is past the limit and the work stops.
-    pub steps_left: isize,
+    steps_left: isize,
 }
 
-impl Walk<'_> {
-    pub fn column(&mut self, start: usize, lattice: &Lattice, numbers: &Numbers<'_>) {
-        let (first_edge, first_match) = (self.chart.edges.len(), self.chart.matches.len() as u32);
-        self.start = start;
-        self.chart.found.clear();
-        for seed in lattice.starting_at(start) {
-            let path = Path {
-                end: seed.end,
-                slip: seed.spelling.slip,
-                ..Path::default()
-            };
-            self.open(Edge {
-                symbol: seed.spelling.symbol,
-                path,
-                number: 0,
-            });
-        }
-        self.open_found(0);
-
-        let is_shield = |edge: &Edge| edge.symbol == reserved::NOT_A_NUMBER;
-        let is_numeral = lattice.numerals[start].is_some()
-            && !self.chart.edges[first_edge..].iter().any(is_shield);
-        if is_numeral || matches!(self.tokens.list[start].shape, Shape::Digits | Shape::Mark) {
-            let opened = self.chart.found.len();
-            numbers.read(
-                start,
-                self.chart.has_edge(start + 1, reserved::ORDINAL_ENDING),
-                |found| {
-                    let path = Path {
-                        end: found.end as u32,
-                        ..Path::default()
-                    };
-                    self.open(Edge {
-                        symbol: found.symbol,
-                        path,
-                        number: found.value,
-                    });
-                },
-            );
-            self.open_found(opened);
-        }
-
-        let Chart {
-            edges,
-            columns,
-            matches,
-            ..
-        } = &mut *self.chart;
-        let (mut symbols, mut skip_to) = (0, 0);
-        for edge in &edges[first_edge..] {
-            symbols |= bit(edge.symbol);
-            if edge.symbol == reserved::SKIPPABLE {
-                skip_to = edge.path.end.max(skip_to);
-            }
-        }
-        let beyond = if skip_to == 0 {
-            0
-        } else {
-            columns[skip_to as usize].reach
-        };
-        columns[start] = Column {
-            edges: first_edge as u32..edges.len() as u32,
-            matches: first_match..matches.len() as u32,
-            symbols,
-            reach: symbols | beyond,
-            skip_to,
-        };
-    }
-
-    /// Opens each class that has matched here from `next` on, the ones that this adds included.
-    fn open_found(&mut self, mut next: usize) {
-        while let Some(&edge) = self.chart.found.get(next).filter(|_| self.steps_left >= 0) {
-            self.open(edge);
-            next += 1;
+impl<'a> Walk<'a> {
+    pub fn new(chart: &'a mut Chart, automaton: &'a Automaton, tokens: &'a Tokens) -> Self {
+        let count = tokens.list.len();
+        chart.matches.clear();
+        chart.edges.clear();
+        chart.captures.clear();
+        // A token with nothing to skip looks at the first column, which is empty until the very end.
+        let columns = at_least(&mut chart.columns, count + 1);
+        (columns[0], columns[count]) = (Column::EMPTY, Column::EMPTY);
+        Self {
+            chart,
+            automaton,
+            tokens,
+            start: 0,
+            column: Column::EMPTY,
+            opened: 0,
+            steps_left: (MATCH_STEPS + MATCH_STEPS_PER_TOKEN * count) as isize,
         }
     }
 
-    fn open(&mut self, edge: Edge) {
-        let (automaton, path) = (self.automaton, edge.path);
-        let (steps, reach) = (
-            automaton.opening(edge.symbol),
-            self.chart.columns[path.end as usize].reach,
+    pub fn begin(&mut self, start: usize) {
+        (self.start, self.opened) = (start, 0);
+        self.chart.queue.clear();
+        (self.column.symbols, self.column.skip_to) = (Filter::ANYTHING, 0);
+    }
+
+    /// Whether the work is still within the limit.
+    pub fn finish(&mut self) -> bool {
+        let (chart, column) = (&mut *self.chart, &mut self.column);
+        column.edges = column.edges.end..chart.edges.len() as u32;
+        column.matches = column.matches.end..chart.matches.len() as u32;
+        let beyond = chart.columns[column.skip_to as usize].reach;
+        let reach = column.symbols | beyond;
+        chart.columns[self.start] = Column {
+            reach,
+            ..column.clone()
+        };
+        self.steps_left >= 0
+    }
+
+    /// Whether a word of a reserved class starts at the token in hand.
+    pub fn has_here(&self, class: Symbol) -> bool {
+        self.column.symbols.meets(Filter::reserved(class))
+    }
+
+    /// The same, of the token after it.
+    pub fn has_next(&self, class: Symbol) -> bool {
+        self.chart.columns[self.start + 1]
+            .symbols
+            .meets(Filter::reserved(class))
+    }
+
+    /// Adds a number or a shape, which may be a value, to what waits to be opened.
+    pub fn queue(&mut self, symbol: Symbol, end: usize, value: Option<Content>) {
+        let words = Path::words(end, false);
+        let path = value.map_or(words, |value| self.chart.captures.value(words, value));
+        self.chart.queue.push((symbol, path));
+    }
+
+    /// Opens all that waits, and the classes that this adds in their turn.
+    #[inline(always)]
+    pub fn open_queued(&mut self) {
+        if self.opened < self.chart.queue.len() {
+            self.open_rest()
+        }
+    }
+
+    #[inline(never)]
+    fn open_rest(&mut self) {
+        while let Some(&(symbol, path)) = self.chart.queue.get(self.opened)
+            && self.steps_left >= 0
+        {
+            self.opened += 1;
+            self.open(symbol, path);
+        }
+    }
+
+    /// Makes an edge of something found, and follows each pattern that it begins.
+    #[inline(always)]
+    pub fn open(&mut self, symbol: Symbol, path: Path) {
+        let opening = self.automaton.opening(symbol);
+        let Opening { kind, symbols, .. } = *opening;
+        self.chart.edges.push(Edge { symbol, kind, path });
+        self.column.symbols = self.column.symbols | symbols;
+        let is_skippable = symbols.meets(Filter::reserved(reserved::SKIPPABLE));
+        self.column.skip_to = self.column.skip_to.max(path.end * u32::from(is_skippable));
+        self.add_match(opening.rule, path);
+        let reach = self.chart.columns[path.end as usize].reach;
+        if opening.needs.meets(reach) {
+            self.start_patterns(opening, path, reach);
+        }
+    }
+
+    /// Adding a match and taking it back is quicker than a branch that cannot be predicted.
+    #[inline(always)]
+    fn add_match(&mut self, rule: Option<RuleId>, path: Path) {
+        let matches = &mut self.chart.matches;
+        matches.push(Match {
+            rule: rule.unwrap_or_default(),
+            start: self.start as u32,
+            path,
+        });
+        matches.truncate(matches.len() - usize::from(rule.is_none()));
+    }
+
+    #[inline(never)]
+    fn start_patterns(&mut self, opening: &Opening, path: Path, reach: Filter) {
+        self.take_any(
+            &self.automaton.moves[opening.moves],
+            Path::default(),
+            path,
+            reach,
         );
-        self.steps_left -= steps.len() as isize;
-        for step in steps {
-            match *step {
-                Step::Edge(symbol) => self.chart.edges.push(Edge { symbol, ..edge }),
-                Step::Match(rule) => self.chart.matches.push(Match {
-                    rule,
-                    start: self.start as u32,
-                    path,
-                }),
-                Step::GoOn { state, symbols } if symbols & reach != 0 => {
-                    self.go_on(&automaton.states[state as usize], path)
+    }
+
+    /// Goes over an edge by each move that can end, or go on with something in `reach`.
+    #[inline(always)]
+    fn take_any(&mut self, moves: &[Move], before: Path, edge: Path, reach: Filter) {
+        self.steps_left -= moves.len() as isize;
+        for step in moves {
+            if step.needs.meets(reach) {
+                let path = self.chart.captures.join(before, edge, step.slot);
+                self.add_match(step.rule, path);
+                for accept in &self.automaton.accepts[step.accepts] {
+                    self.accept(accept, path);
                 }
-                Step::GoOn { .. } => {}
-                Step::Accept(accept) => self.accept(&accept, path),
-                Step::Fill { slot, state } => self.take(
-                    state,
-                    Some(slot),
-                    Path {
-                        end: self.start as u32,
-                        ..Path::default()
-                    },
-                    &edge,
-                ),
+                if step.needs.without(Filter::ANYTHING).meets(reach) && self.steps_left >= 0 {
+                    self.go_on(step, path);
+                }
             }
         }
     }
 
-    fn go_on(&mut self, state: &State, mut path: Path) {
+    fn go_on(&mut self, step: &Move, mut path: Path) {
         let automaton = self.automaton;
         for _ in 0..=MOST_SKIPS {
             let column = &self.chart.columns[path.end as usize];
             let (edges, skip_to) = (column.edges.clone(), column.skip_to);
-            if column.symbols & state.symbols != 0 {
-                self.steps_left -= edges.len() as isize;
-                for index in edges {
-                    let edge = self.chart.edges[index as usize];
-                    if bit(edge.symbol) & state.symbols != 0 {
-                        for transition in automaton.following(state, edge.symbol) {
-                            self.take(transition.target, transition.label.slot, path, &edge);
-                        }
-                    }
-                }
+            self.steps_left -= edges.len() as isize;
+            for index in edges {
+                let edge = &self.chart.edges[index as usize];
+                let (moves, next) = (automaton.following(step.state, edge.kind), edge.path);
+                let reach = self.chart.columns[next.end as usize].reach;
+                self.take_any(moves, path, next, reach);
             }
-            if skip_to == 0 || self.steps_left < 0 {
+            if skip_to == 0 {
                 return;
             }
-            (path.end, path.skips) = (skip_to, path.skips.saturating_add(1));
+            path = path.skipping_to(skip_to);
         }
     }
 
-    /// Goes over an edge into a state.
-    fn take(&mut self, state: u32, slot: Option<Slot>, before: Path, edge: &Edge) {
-        let automaton = self.automaton;
-        let (state, mut step) = (&automaton.states[state as usize], edge.path);
-        let goes_on = state.symbols & self.chart.columns[step.end as usize].reach != 0
-            && self.steps_left >= 0;
-        if !goes_on && state.accepts.0 == state.accepts.1 {
-            return;
-        }
-        if let Some(slot) = slot {
-            let content = match edge.symbol {
-                reserved::NUMBER | reserved::ORDINAL => Content::Number(edge.number),
-                symbol => Content::Text {
-                    symbol,
-                    start: before.end,
-                    end: step.end,
-                },
-            };
-            (step.capture, step.values) = (self.chart.capture(Capture::Slot(slot, content)), 1);
-        }
-        let path = Path {
-            end: step.end,
-            capture: self.chart.join(before.capture, step.capture),
-            values: before.values.saturating_add(step.values),
-            skips: before.skips.saturating_add(step.skips),
-            slip: before.slip | step.slip,
-        };
-        for accept in automaton.accepted(state) {
-            self.accept(accept, path);
-        }
-        if goes_on {
-            self.go_on(state, path);
-        }
-    }
-
-    fn accept(&mut self, accept: &Accept, mut path: Path) {
+    #[inline(never)]
+    fn accept(&mut self, accept: &Accept, path: Path) {
         let end = path.end as usize;
         if (accept.opens_clause && !self.is_boundary(self.start, self.start.wrapping_sub(1)))
             || (accept.closes_clause && !self.is_boundary(end, end))
@@ -193,28 +186,14 @@ impl Walk<'_> {
             return;
         }
         match accept.outcome {
-            Outcome::Rule(rule) => self.chart.matches.push(Match {
-                rule,
-                start: self.start as u32,
-                path,
-            }),
+            Outcome::Rule(rule) => self.add_match(Some(rule), path),
             Outcome::Class(symbol) => self.find(symbol, path),
-            Outcome::Constant(symbol, index) => {
-                let slot = Slot {
-                    field: Some(self.automaton.constants[index as usize].0),
-                    part: Part::One,
-                };
-                (path.capture, path.values) = (
-                    self.chart
-                        .capture(Capture::Slot(slot, Content::Constant(index))),
-                    1,
-                );
-                self.find(symbol, path);
-            }
+            Outcome::Constant(symbol, index) => self.find_constant(symbol, index, path),
         }
     }
 
     /// Whether a clause ends at the gap before one token, given the token on its far side.
+    #[inline(never)]
     fn is_boundary(&self, gap: usize, outside: usize) -> bool {
         self.tokens
             .list
@@ -223,23 +202,29 @@ impl Walk<'_> {
             || self.tokens.parts_chinese(gap)
     }
 
+    /// A word for a value knows its field, since it may be a whole answer with no phrase around it.
+    #[cold]
+    fn find_constant(&mut self, symbol: Symbol, index: u32, words: Path) {
+        let slot = Slot {
+            field: Some(self.automaton.constants[index as usize].0),
+            part: Part::One,
+        };
+        let captures = &mut self.chart.captures;
+        let value = captures.value(words, Content::Constant(index));
+        let path = captures.join(Path::default(), value, Some(slot));
+        self.find(symbol, path);
+    }
+
     /// One edge for each span of a class is enough, and ends a class that holds itself.
     fn find(&mut self, symbol: Symbol, path: Path) {
-        let found = &mut self.chart.found;
+        let found = &mut self.chart.queue;
         // A comparison here is far cheaper than a step elsewhere.
         self.steps_left -= 1 + found.len() as isize / 8;
-        if path.values > LIST_MEMBERS {
-            return;
-        }
-        let cost = |path: &Path| (path.slip, path.values, path.skips);
-        if !found.iter().any(|edge| {
-            edge.symbol == symbol && edge.path.end == path.end && cost(&edge.path) <= cost(&path)
-        }) {
-            found.push(Edge {
-                symbol,
-                path,
-                number: 0,
-            });
+        let is_known = |&(known, other): &(Symbol, Path)| {
+            known == symbol && other.end == path.end && other.is_as_good_as(path)
+        };
+        if path.values() <= LIST_MEMBERS && !found.iter().any(is_known) {
+            found.push((symbol, path));
         }
     }
 }

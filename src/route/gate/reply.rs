@@ -10,7 +10,7 @@ use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::base::limits::GATED_REPLY_BYTES;
 use crate::base::problem::{Problem, msg};
-use crate::base::tokens::Tokens;
+use crate::base::tokens::folded;
 use crate::engine::check_length;
 use crate::rules::Rules;
 
@@ -220,7 +220,7 @@ impl<'a> Scenarios<'a> {
 
     fn add(&mut self, item: &'a str) {
         if item.contains(char::is_alphabetic) {
-            self.found.entry(Tokens::of(item).folded).or_insert(item);
+            self.found.entry(folded(item)).or_insert(item);
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::merge::{Draft, Written};
 use crate::base::problem::{Problem, msg};
 use crate::base::suggest::nearest;
+use crate::base::tokens::folded;
 use crate::rules::format::File;
 use crate::rules::format::located::Located;
 use crate::rules::format::table::{FieldDraft, Kind, Literal, Wording};
@@ -100,6 +101,10 @@ fn field(
         .iter()
         .rev()
         .flat_map(|layer| layer.value.value_labels.iter());
+    let label = given!(label).unwrap_or_else(|| Wording {
+        en: name.into(),
+        zh: String::new(),
+    });
     let mut field = Field {
         name: name.into(),
         source: top.place(),
@@ -116,10 +121,8 @@ fn field(
         flag: Some(flag).filter(|flag| !flag.is_empty()),
         config: given!(config),
         config_inverted: given!(config_inverted).unwrap_or(false),
-        label: given!(label).unwrap_or_else(|| Wording {
-            en: name.into(),
-            zh: String::new(),
-        }),
+        folded_names: [name, &label.en, &label.zh].map(folded),
+        label,
         value_labels: value_labels
             .map(|(value, label)| (value.to_string(), label.clone()))
             .collect(),

@@ -3,13 +3,19 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::layout::{self, Node};
 use crate::base::limits::INDEX_STEPS_PER_WORD;
-use crate::rules::pack::automaton::{
-    Accept, Automaton, Label, Outcome, State, Step, Transition, bit,
-};
+use crate::rules::pack::automaton::{Accept, Automaton, Slot};
 use crate::rules::pack::field::FieldId;
 use crate::rules::pack::item::Scalar;
-use crate::rules::pack::lexicon::{Symbol, reserved};
+use crate::rules::pack::lexicon::Symbol;
+
+/// What a pattern expects next, and the slot that it fills.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Label {
+    pub symbol: Symbol,
+    pub slot: Option<Slot>,
+}
 
 /// A pattern with its names resolved.
 pub(super) enum Expr {
@@ -84,127 +90,35 @@ impl Index {
     /// `None` where the patterns combine in more ways than the limit allows.
     pub fn determinize(self, symbols: Symbol) -> Option<Automaton> {
         let mut budget = 1_000_000 + INDEX_STEPS_PER_WORD * self.positions.len();
-        let mut automaton = Automaton {
-            constants: self.constants,
-            ..Automaton::default()
-        };
+        let mut nodes = Vec::new();
         let mut sets = IndexSet::<Positions, FxBuildHasher>::default();
         sets.insert(sorted(self.starts));
-        while let Some(set) = sets.get_index(automaton.states.len()) {
-            let (first_transition, first_accept) = (
-                automaton.transitions.len() as u32,
-                automaton.accepts.len() as u32,
-            );
+        while let Some(set) = sets.get_index(nodes.len()) {
+            let mut node = Node::default();
             let mut steps: Vec<(Label, u32)> = Vec::new();
             for &position in set {
                 match &self.positions[position as usize] {
                     Position::Expect(label, next) => {
                         steps.extend(next.iter().map(|&next| (*label, next)))
                     }
-                    Position::Accept(accept) => automaton.accepts.push(*accept),
+                    Position::Accept(accept) => node.accepts.push(*accept),
                 }
             }
             budget = budget.checked_sub(steps.len())?;
-            let mut mask = 0;
             for same in sorted(steps).chunk_by(|a, b| a.0 == b.0) {
                 let (target, _) = sets.insert_full(same.iter().map(|step| step.1).collect());
-                automaton.transitions.push(Transition {
-                    label: same[0].0,
-                    target: target as u32,
-                });
-                mask |= bit(same[0].0.symbol);
+                node.transitions.push((same[0].0, target as u32));
             }
-            automaton.states.push(State {
-                transitions: (first_transition, automaton.transitions.len() as u32),
-                accepts: (first_accept, automaton.accepts.len() as u32),
-                symbols: mask,
-            });
+            nodes.push(node);
         }
-        add_openings(&mut automaton, symbols, &mut budget)?;
-        Some(automaton)
+        Some(Automaton {
+            constants: self.constants,
+            ..layout::lay_out(&nodes, symbols, budget)?
+        })
     }
 }
 
-/// Replaces the start state's transitions with each symbol's [`Step`]s. Symbols that do the same share them.
-fn add_openings(automaton: &mut Automaton, symbols: Symbol, budget: &mut usize) -> Option<()> {
-    let from_start = automaton.states[0].transitions.1;
-    let mut is_expected = vec![false; symbols as usize];
-    let later = automaton.transitions[from_start as usize..]
-        .iter()
-        .map(|transition| transition.label.symbol);
-    later
-        .chain(0..reserved::COUNT)
-        .for_each(|symbol| is_expected[symbol as usize] = true);
-
-    // An answer may be an `Enum`'s word alone, which no pattern expects.
-    for accept in &automaton.accepts {
-        if let Outcome::Constant(symbol, _) = accept.outcome {
-            is_expected[symbol as usize] = true;
-        }
-    }
-
-    let mut openings = IndexSet::<Vec<Step>, FxBuildHasher>::default();
-    for symbol in 0..symbols {
-        let steps = opening_steps(automaton, symbol, &is_expected);
-        *budget = budget.checked_sub(steps.len())?;
-        automaton
-            .opening_of
-            .push(openings.insert_full(steps).0 as u32);
-    }
-    for steps in openings {
-        let start = automaton.opening_steps.len() as u32;
-        automaton.opening_steps.extend(steps);
-        automaton
-            .openings
-            .push((start, automaton.opening_steps.len() as u32));
-    }
-    automaton.transitions.drain(..from_start as usize);
-    for State { transitions, .. } in &mut automaton.states {
-        *transitions = (
-            transitions.0.saturating_sub(from_start),
-            transitions.1 - from_start,
-        );
-    }
-    Some(())
-}
-
-fn opening_steps(automaton: &Automaton, symbol: Symbol, is_expected: &[bool]) -> Vec<Step> {
-    let (mut members, mut steps) = (vec![symbol], Vec::new());
-    let mut next = 0;
-    while let Some(&member) = members.get(next) {
-        next += 1;
-        steps.extend(is_expected[member as usize].then_some(Step::Edge(member)));
-        for &Transition { label, target } in automaton.following(&automaton.states[0], member) {
-            let state = &automaton.states[target as usize];
-            if let Some(slot) = label.slot {
-                steps.push(Step::Fill {
-                    slot,
-                    state: target,
-                });
-                continue;
-            }
-            for accept in automaton.accepted(state) {
-                match accept.outcome {
-                    _ if accept.opens_clause || accept.closes_clause => {
-                        steps.push(Step::Accept(*accept))
-                    }
-                    Outcome::Class(class) => {
-                        members.extend((!members.contains(&class)).then_some(class))
-                    }
-                    Outcome::Rule(rule) => steps.push(Step::Match(rule)),
-                    Outcome::Constant(..) => steps.push(Step::Accept(*accept)),
-                }
-            }
-            steps.extend((state.symbols != 0).then_some(Step::GoOn {
-                state: target,
-                symbols: state.symbols,
-            }));
-        }
-    }
-    steps
-}
-
-fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {
+pub(super) fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {
     items.sort_unstable();
     items.dedup();
     items

@@ -4,6 +4,7 @@
 
 pub(crate) mod fields;
 mod index;
+mod layout;
 pub(crate) mod merge;
 mod patterns;
 mod rules;
@@ -41,6 +42,11 @@ pub(crate) fn compile(name: &str, files: &[&File]) -> Result<Pack, Vec<Problem>>
             name: name.into(),
             shows_defaults: draft.show_defaults.unwrap_or(true),
             is_overlaid: rules.iter().any(|rule| rule.layer > 0),
+            needed: (0..)
+                .zip(&fields)
+                .filter(|(_, field)| field.required && field.default.is_empty())
+                .map(|(id, _)| id)
+                .collect(),
             fields,
             rules,
             checks,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::fields;
-use super::index::{Expr, Index};
+use super::index::{Expr, Index, Label};
 use super::merge::Draft;
 use super::vocabulary::Vocabulary;
 use crate::base::problem::{Problem, msg};
@@ -14,7 +14,7 @@ use crate::rules::format::located::Located;
 use crate::rules::format::pattern::{self, Node, Pattern};
 use crate::rules::format::table::Kind;
 use crate::rules::pack::Shape;
-use crate::rules::pack::automaton::{Accept, Automaton, Label, Outcome, Part, Slot};
+use crate::rules::pack::automaton::{Accept, Automaton, Outcome, Part, Slot};
 use crate::rules::pack::field::{Field, FieldId};
 use crate::rules::pack::item::Scalar;
 use crate::rules::pack::lexicon::{Lexicon, Symbol, reserved};
@@ -33,12 +33,13 @@ const SLOT_ROLES: [(&str, Part); 5] = [
 ];
 const ORDINAL_ROLE: &str = "nth";
 
-/// Classes that the compiler writes for a field's slot.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// Classes that the compiler writes for slots.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Derived {
-    Member,
-    List,
-    OrdinalList,
+    /// One value of a `Shape` or `Enum` field.
+    Member(FieldId),
+    /// A list of any of these. Fields of one kind share it, so that a number is read once for all.
+    List(Vec<Symbol>),
 }
 
 pub(super) struct Patterns<'c, 'a> {
@@ -51,7 +52,7 @@ pub(super) struct Patterns<'c, 'a> {
     classes: BTreeMap<&'a str, Symbol>,
     /// Classes that are used and not yet indexed. An unused class costs a request nothing.
     waiting: Vec<&'a str>,
-    derived: BTreeMap<(FieldId, Derived), Symbol>,
+    derived: BTreeMap<Derived, Symbol>,
     /// The classes that the pattern being read uses, and whether it has a slot of its own.
     uses: Uses<'a>,
     class_uses: BTreeMap<&'a str, Uses<'a>>,
@@ -96,7 +97,7 @@ impl<'c, 'a> Patterns<'c, 'a> {
         // A required field is asked for, and the answer may be one of its words.
         for (id, field) in (0..).zip(self.fields) {
             if field.required && !field.choices().is_empty() {
-                self.member(id, Part::One);
+                self.members(id);
             }
         }
         self.uses = Uses::default();
@@ -245,7 +246,7 @@ impl<'c, 'a> Patterns<'c, 'a> {
     fn slot(&mut self, name: &str, role: Option<&str>, at: At<'_>) -> Result<Expr, Problem> {
         let id = match fields::find(self.fields, name, at.0, at.1) {
             Err(_) if name == ANY_NUMBER && role.is_none() => {
-                return Ok(filling(reserved::NUMBER, None, Part::One));
+                return Ok(Expr::symbol(reserved::NUMBER));
             }
             id => id?,
         };
@@ -259,76 +260,75 @@ impl<'c, 'a> Patterns<'c, 'a> {
             .iter()
             .find(|(known, _)| Some(*known) == role)
             .map(|(_, part)| *part);
-        Ok(match (role, part) {
-            (None, _) if field.is_list => self.list(id, Derived::List),
-            (None, _) | (_, Some(Part::One)) => self.member(id, Part::One),
-            (Some(ORDINAL_ROLE), _) if is_counted && field.is_list => {
-                self.list(id, Derived::OrdinalList)
-            }
-            (Some(ORDINAL_ROLE), _) if is_counted => {
-                filling(reserved::ORDINAL, Some(id), Part::One)
-            }
+        let (members, part) = match (role, part) {
+            (None, _) | (_, Some(Part::One)) => (self.members(id), Part::One),
+            (Some(ORDINAL_ROLE), _) if is_counted => (vec![reserved::ORDINAL], Part::One),
             (_, Some(part)) if field.is_list && !matches!(field.kind, Kind::Enum(_)) => {
-                self.member(id, part)
+                (self.members(id), part)
             }
             (Some(role), _) => {
                 return Err(at
                     .0
                     .error(at.1, msg!("rules.slot_role", name = name, role = role)));
             }
-        })
+        };
+        let slot = Some(Slot {
+            field: Some(id),
+            part,
+        });
+        Ok(
+            if field.is_list && matches!(role, None | Some(ORDINAL_ROLE)) {
+                any_of(&[self.list(&members)], slot)
+            } else {
+                any_of(&members, slot)
+            },
+        )
     }
 
-    /// One value of a field.
-    fn member(&mut self, id: FieldId, part: Part) -> Expr {
-        let fill = |symbol| filling(symbol, Some(id), part);
+    /// The symbols that are one value of a field.
+    fn members(&mut self, id: FieldId) -> Vec<Symbol> {
         match &self.fields[usize::from(id)].kind {
-            Kind::Id => Expr::Choice(vec![fill(reserved::NUMBER), fill(reserved::LETTERED)]),
-            Kind::Key => fill(reserved::KEY),
-            Kind::Shape(shape) => fill(self.derive(id, Derived::Member, |this, symbol| {
-                this.shapes.extend(Shape::new(symbol, shape))
-            })),
-            Kind::Enum(_) => Expr::symbol(self.derive(id, Derived::Member, |this, symbol| {
+            Kind::Id => vec![reserved::NUMBER, reserved::LETTERED],
+            Kind::Key => vec![reserved::KEY],
+            Kind::Shape(shape) => vec![self.derive(Derived::Member(id), |this, symbol| {
+                this.shapes
+                    .extend(Shape::new(symbol, shape).map(Shape::of_values))
+            })],
+            Kind::Enum(_) => vec![self.derive(Derived::Member(id), |this, symbol| {
                 this.add_enum_words(id, symbol)
-            })),
-            _ => fill(reserved::NUMBER),
+            })],
+            _ => vec![reserved::NUMBER],
         }
     }
 
     /// `member [<list_to> member] [<list_and> list]`.
-    fn list(&mut self, id: FieldId, which: Derived) -> Expr {
-        Expr::symbol(self.derive(id, which, |this, symbol| {
-            let mut member = |part| match which {
-                Derived::OrdinalList => filling(reserved::ORDINAL, Some(id), part),
-                _ => this.member(id, part),
+    fn list(&mut self, members: &[Symbol]) -> Symbol {
+        self.derive(Derived::List(members.into()), |this, symbol| {
+            let range_end = Slot {
+                field: None,
+                part: Part::To,
             };
-            let (mut parts, range_end) = (vec![member(Part::One)], member(Part::To));
-            let has_ranges = matches!(
-                this.fields[usize::from(id)].kind,
-                Kind::Int | Kind::Id | Kind::Key
-            );
+            let has_ranges = members
+                .iter()
+                .all(|&member| reserved::NUMERIC.contains(&member));
             let mut tail = |joiner, rest| {
                 this.class(joiner)
                     .map(|joiner| Expr::optional(vec![Expr::symbol(joiner), rest]))
             };
-            parts.extend(tail(LIST_TO, range_end).filter(|_| has_ranges));
+            let mut parts = vec![any_of(members, None)];
+            parts.extend(tail(LIST_TO, any_of(members, Some(range_end))).filter(|_| has_ranges));
             parts.extend(tail(LIST_AND, Expr::symbol(symbol)));
             this.index
                 .add(&Expr::Sequence(parts), anywhere(Outcome::Class(symbol)));
-        }))
+        })
     }
 
-    fn derive(
-        &mut self,
-        id: FieldId,
-        which: Derived,
-        define: impl FnOnce(&mut Self, Symbol),
-    ) -> Symbol {
-        if let Some(&symbol) = self.derived.get(&(id, which)) {
+    fn derive(&mut self, which: Derived, define: impl FnOnce(&mut Self, Symbol)) -> Symbol {
+        if let Some(&symbol) = self.derived.get(&which) {
             return symbol;
         }
         let symbol = self.vocabulary.fresh_symbol();
-        self.derived.insert((id, which), symbol);
+        self.derived.insert(which, symbol);
         define(self, symbol);
         symbol
     }
@@ -363,11 +363,9 @@ impl<'c, 'a> Patterns<'c, 'a> {
     }
 }
 
-fn filling(symbol: Symbol, field: Option<FieldId>, part: Part) -> Expr {
-    Expr::Label(Label {
-        symbol,
-        slot: Some(Slot { field, part }),
-    })
+fn any_of(symbols: &[Symbol], slot: Option<Slot>) -> Expr {
+    let label = |&symbol| Expr::Label(Label { symbol, slot });
+    Expr::Choice(symbols.iter().map(label).collect())
 }
 
 fn anywhere(outcome: Outcome) -> Accept {

@@ -9,7 +9,7 @@ use crate::rules::format::located::{Entries, Located};
 use crate::rules::format::table::{Cue, Literal, RuleDraft};
 use crate::rules::pack::field::{Field, FieldId};
 use crate::rules::pack::item::Item;
-use crate::rules::pack::{Cause, Check, Penalty, Role, Rule, RuleId};
+use crate::rules::pack::{Cause, Check, Penalty, Role, Roles, Rule, RuleId};
 
 pub(super) struct Context<'c, 'a> {
     pub draft: &'c Draft<'a>,
@@ -37,6 +37,10 @@ impl Context<'_, '_> {
             None if has_values || fills_slots || !rule.evidence.is_empty() => Role::Value,
             None => Role::Doubt,
         };
+        let mut roles = Roles::of(role);
+        if rule.doubt.is_some() {
+            roles.add(Role::Doubt);
+        }
         let fault = match role {
             _ if rule.id.trim().is_empty() => Some(file.error(
                 rule.phrases.first().unwrap_or(&rule.id),
@@ -60,6 +64,7 @@ impl Context<'_, '_> {
             reason: rule.reason.clone(),
             layer: file.layer,
             role,
+            roles,
             sets: self.values(file, &rule.set),
             negated: self.values(file, &rule.negated),
             doubt: rule.doubt.as_ref().and_then(|name| self.cause(file, name)),
@@ -94,13 +99,22 @@ impl Context<'_, '_> {
                 self.problems
                     .push(written.error(msg!("rules.empty_check", name = check.id)));
             }
-            let stated = check
+            let stated: Vec<FieldId> = check
                 .stated
                 .iter()
                 .filter_map(|name| self.kept(fields::find(self.fields, name, file, name)))
                 .collect();
             let when = self.values(file, &check.when);
+            let is_default = |(field, item): &&(FieldId, Item)| {
+                self.fields[usize::from(*field)].default.first() == Some(item)
+            };
+            let needed = when
+                .iter()
+                .filter(|wanted| !is_default(wanted))
+                .map(|(field, _)| field)
+                .chain(&stated);
             checks.push(Check {
+                needs: needed.fold(0, |set, &field| set | 1u64.unbounded_shl(field.into())),
                 id: check.id.to_string(),
                 when,
                 stated,

@@ -1,17 +1,21 @@
 //! Giving each literal its symbol, and indexing numerals and slips.
 
+use rustc_hash::FxHashMap;
+
 use super::merge::Draft;
 use crate::base::problem::{Problem, msg};
 use crate::base::script::is_han;
 use crate::base::tokens::Tokens;
 use crate::rules::format::File;
 use crate::rules::format::located::Located;
+use crate::rules::pack::han::Han;
 use crate::rules::pack::lexicon::{
-    HanLiteral, Lexicon, Numeral, Spelling, Symbol, near_forms, reserved,
+    Lexicon, Numeral, Spelling, Symbol, Words, near_forms, reserved,
 };
 
 pub(super) struct Vocabulary {
-    /// Holds the Han literals among its `words` until it is finished.
+    /// Every literal so far. The lexicon gets them when it is finished.
+    words: FxHashMap<Box<str>, Spelling>,
     lexicon: Lexicon,
     pub symbols: Symbol,
 }
@@ -19,6 +23,7 @@ pub(super) struct Vocabulary {
 impl Vocabulary {
     pub fn new(draft: &Draft<'_>, problems: &mut Vec<Problem>) -> Self {
         let mut vocabulary = Self {
+            words: FxHashMap::default(),
             lexicon: Lexicon::default(),
             symbols: reserved::COUNT,
         };
@@ -47,11 +52,11 @@ impl Vocabulary {
     }
 
     pub fn literal(&mut self, text: &str) -> Symbol {
-        if let Some(known) = self.lexicon.words.get(text) {
+        if let Some(known) = self.words.get(text) {
             return known.symbol;
         }
         let symbol = self.fresh_symbol();
-        self.lexicon.words.insert(
+        self.words.insert(
             text.into(),
             Spelling {
                 symbol,
@@ -62,10 +67,7 @@ impl Vocabulary {
     }
 
     pub fn finish(mut self, draft: &Draft<'_>, problems: &mut Vec<Problem>) -> Lexicon {
-        let han = self
-            .lexicon
-            .words
-            .extract_if(|text, _| text.starts_with(is_han));
+        let han = self.words.extract_if(|text, _| text.starts_with(is_han));
         let mut han: Vec<(Box<str>, Spelling)> = han.collect();
         for written in draft.slips.values().flatten() {
             let Some(word) = one_literal(written.file, written.name, problems) else {
@@ -82,23 +84,17 @@ impl Vocabulary {
                 self.add_slips(&word, slips);
             }
         }
-        han.sort_by(|a, b| (&a.0, a.1.symbol).cmp(&(&b.0, b.1.symbol)));
-        let literal = |(text, spelling): (Box<str>, Spelling)| HanLiteral {
-            characters: text.chars().count() as u32,
-            text,
-            spelling,
-        };
-        self.lexicon.han = han.into_iter().map(literal).collect();
+        self.lexicon.han = Han::of(han);
+        self.lexicon.words = Words::of(self.words);
         self.lexicon
     }
 
     fn add_slips(&mut self, word: &str, slips: Vec<String>) {
-        let Some(&Spelling { symbol, .. }) = self.lexicon.words.get(word) else {
+        let Some(&Spelling { symbol, .. }) = self.words.get(word) else {
             return;
         };
         for slip in slips {
-            self.lexicon
-                .words
+            self.words
                 .entry(slip.into())
                 .or_insert(Spelling { symbol, slip: true });
         }
@@ -106,7 +102,6 @@ impl Vocabulary {
             let meant = self.lexicon.near.entry(form.into()).or_insert(Some(symbol));
             // A form that is itself a word stands for that word.
             let as_word = self
-                .lexicon
                 .words
                 .get(form)
                 .filter(|spelling| !spelling.slip)
@@ -146,9 +141,10 @@ fn han_slips(
 
 fn one_literal(file: &File, text: &Located, problems: &mut Vec<Problem>) -> Option<String> {
     let tokens = Tokens::of(text);
-    if tokens.literals().count() != 1 {
+    let mut literals = tokens.literals();
+    let (Some(literal), None) = (literals.next(), literals.next()) else {
         problems.push(file.error(text, msg!("rules.not_one_word", name = text)));
         return None;
-    }
-    Some(tokens.folded)
+    };
+    Some(literal.into())
 }

@@ -3,69 +3,130 @@
 //! A word class is a symbol like any other, so it is stored once however many rules use it, and
 //! the cost of matching follows the input, not the number of rules.
 
+use std::ops::BitOr;
+
 use serde::{Deserialize, Serialize};
 
 use super::RuleId;
 use super::field::FieldId;
 use super::item::Scalar;
-use super::lexicon::Symbol;
+use super::lexicon::{Symbol, reserved};
+use super::map::FixedMap;
+use super::pool::{Pool, Span};
+
+pub(crate) type State = u32;
+/// Symbols that do the same inside a pattern, through whichever classes they belong to.
+pub(crate) type Kind = u32;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub(crate) struct Automaton {
     /// For each symbol, the index of its opening.
     pub opening_of: Vec<u32>,
     pub openings: Vec<Opening>,
-    pub opening_steps: Vec<Step>,
-    pub states: Vec<State>,
-    /// Grouped by state, then sorted by symbol.
-    pub transitions: Vec<Transition>,
-    pub accepts: Vec<Accept>,
+    /// The [`Span`] of moves for each [`transition`]. The start state has openings instead.
+    pub transitions: FixedMap,
+    pub moves: Pool<Move>,
+    pub accepts: Pool<Accept>,
     /// The values that words of an `Enum` stand for.
     pub constants: Vec<(FieldId, Scalar)>,
 }
 
-/// Everything that one symbol sets going by itself, through however many classes: a range of
-/// `opening_steps`. It is worked out once here, and not for each word of each request.
-pub(crate) type Opening = (u32, u32);
-
+/// Everything that one symbol sets going by itself, through however many classes. It is worked
+/// out once here, and not for each word of each request.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) enum Step {
-    /// The words are this symbol, which some pattern expects after its start.
-    Edge(Symbol),
-    /// The words are a whole phrase of this rule.
-    Match(RuleId),
-    /// They begin patterns, which go on from this state with one of these [`bit`]s.
-    GoOn { state: u32, symbols: u64 },
-    /// They are a whole pattern that has an anchor or gives a value.
-    Accept(Accept),
-    /// They fill a slot.
-    Fill { slot: Slot, state: u32 },
+pub(crate) struct Opening {
+    pub kind: Kind,
+    /// Itself and its classes, where some pattern expects them after its start.
+    pub symbols: Filter,
+    /// A rule of which it is a whole phrase. Any other is among the moves.
+    pub rule: Option<RuleId>,
+    /// The patterns that it begins, or that it completes only in some places or with a value.
+    pub moves: Span,
+    /// What any of those moves needs next.
+    pub needs: Filter,
 }
 
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct State {
-    pub transitions: (u32, u32),
-    pub accepts: (u32, u32),
-    /// One [`bit`] for each symbol that leads on from here, to spare most searches.
-    pub symbols: u64,
-}
-
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Transition {
-    pub label: Label,
-    pub target: u32,
-}
-
-/// What a pattern expects next, and the slot that it fills.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Label {
-    pub symbol: Symbol,
+/// One step of a pattern.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Move {
     pub slot: Option<Slot>,
+    pub state: State,
+    /// A rule that has matched on coming here.
+    pub rule: Option<RuleId>,
+    /// Any other patterns that end here.
+    pub accepts: Span,
+    /// The symbols that lead on from here, and [`Filter::ANYTHING`] if a pattern ends.
+    pub needs: Filter,
+}
+
+/// A set of symbols that may seem to hold more than it does, which spares most searches.
+/// About the reserved symbols it is exact.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Filter {
+    /// Classes and numbers are few and met often, so they are kept apart from the many words.
+    classes: u64,
+    words: u64,
+}
+
+impl Filter {
+    /// Stands for whatever comes next, the end of the text included.
+    pub const ANYTHING: Self = Self {
+        classes: 1 << 63,
+        words: 0,
+    };
+
+    pub fn reserved(symbol: Symbol) -> Self {
+        Self {
+            classes: 1 << symbol,
+            words: 0,
+        }
+    }
+
+    /// For the class that is so many among those that patterns expect.
+    pub fn class(place: u32) -> Self {
+        Self::reserved(reserved::COUNT + place % (63 - reserved::COUNT))
+    }
+
+    pub fn word(place: u32) -> Self {
+        Self {
+            classes: 0,
+            words: 1 << (place % 64),
+        }
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        self.classes & other.classes | self.words & other.words != 0
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self {
+            classes: self.classes & !other.classes,
+            words: self.words & !other.words,
+        }
+    }
+}
+
+impl BitOr for Filter {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self {
+            classes: self.classes | other.classes,
+            words: self.words | other.words,
+        }
+    }
+}
+
+impl FromIterator<Filter> for Filter {
+    fn from_iter<I: IntoIterator<Item = Self>>(filters: I) -> Self {
+        filters.into_iter().fold(Self::default(), Self::bitor)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Slot {
-    /// `None` for `{number}`, which belongs to no field.
+    /// `None` for `{number}`, and inside a list, whose members go where the list does.
     pub field: Option<FieldId>,
     pub part: Part,
 }
@@ -96,26 +157,16 @@ pub(crate) enum Outcome {
     Constant(Symbol, u32),
 }
 
-pub(crate) fn bit(symbol: Symbol) -> u64 {
-    1 << (symbol % 64)
+pub(crate) fn transition(state: State, kind: Kind) -> u64 {
+    u64::from(state) << 32 | u64::from(kind)
 }
 
 impl Automaton {
-    pub fn opening(&self, symbol: Symbol) -> &[Step] {
-        let (start, end) = self.openings[self.opening_of[symbol as usize] as usize];
-        &self.opening_steps[start as usize..end as usize]
+    pub fn opening(&self, symbol: Symbol) -> &Opening {
+        &self.openings[self.opening_of[symbol as usize] as usize]
     }
 
-    /// The transitions from `state` on `symbol`: more than one where it could fill different slots.
-    pub fn following(&self, state: &State, symbol: Symbol) -> impl Iterator<Item = &Transition> {
-        let all = &self.transitions[state.transitions.0 as usize..state.transitions.1 as usize];
-        let first = all.partition_point(|transition| transition.label.symbol < symbol);
-        all[first..]
-            .iter()
-            .take_while(move |transition| transition.label.symbol == symbol)
-    }
-
-    pub fn accepted(&self, state: &State) -> &[Accept] {
-        &self.accepts[state.accepts.0 as usize..state.accepts.1 as usize]
+    pub fn following(&self, state: State, kind: Kind) -> &[Move] {
+        &self.moves[self.transitions.get(transition(state, kind)).into()]
     }
 }

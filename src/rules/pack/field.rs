@@ -39,6 +39,8 @@ pub(crate) struct Field {
     pub config: Option<String>,
     pub config_inverted: bool,
     pub label: Wording,
+    /// Its name and labels, as a request would have them.
+    pub folded_names: [String; 3],
     pub value_labels: Vec<(String, Wording)>,
 }
 
@@ -173,7 +175,7 @@ impl Field {
 
     /// Lists of subjects are alternatives to one another: epics or stories, hosts or groups.
     pub fn lists_subjects(&self) -> bool {
-        self.subject && self.is_list
+        self.subject & self.is_list
     }
 
     /// The values of an `Enum`.

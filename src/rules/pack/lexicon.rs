@@ -1,13 +1,13 @@
 //! Every literal of a pack, as a symbol.
 //!
-//! A word in a spaced script is looked up whole. Chinese has no boundaries to look up by, so one
-//! overlapping Aho-Corasick pass finds all of its literals.
+//! A word in a spaced script is looked up whole. Chinese is [scanned](super::han).
 
-use std::sync::OnceLock;
-
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+
+use super::han::Han;
+use super::map::FixedMap;
+use crate::base::tokens::packed;
 
 /// A literal, a word class or a type of slot.
 pub(crate) type Symbol = u32;
@@ -29,6 +29,7 @@ pub(crate) mod reserved {
     pub const ORDINAL_ENDING: Symbol = 6;
     pub const COUNT: Symbol = 7;
 
+    pub const NUMERIC: [Symbol; 4] = [NUMBER, ORDINAL, LETTERED, KEY];
     pub const CLASSES: [(&str, Symbol); 3] = [
         ("skippable", SKIPPABLE),
         ("not_a_number", NOT_A_NUMBER),
@@ -37,17 +38,60 @@ pub(crate) mod reserved {
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub(crate) struct Lexicon {
     /// Words, numbers and marks.
-    pub words: FxHashMap<Box<str>, Spelling>,
-    pub han: Vec<HanLiteral>,
+    pub words: Words,
+    pub han: Han,
     /// By symbol. The numerals have the lowest symbols after the reserved ones.
     pub numerals: Vec<Option<Numeral>>,
     /// The words that may be mistyped, under themselves and each form with one letter less.
     /// `None` where two words share a form, which then mends to neither.
     pub near: FxHashMap<Box<str>, Option<Symbol>>,
-    #[serde(skip)]
-    scanner: OnceLock<Option<AhoCorasick>>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
+pub(crate) struct Words {
+    /// Those that can be [`packed`].
+    short: FixedMap,
+    long: FxHashMap<Box<str>, Spelling>,
+}
+
+impl Words {
+    pub fn of(words: impl IntoIterator<Item = (Box<str>, Spelling)>) -> Self {
+        let (mut short, mut long) = (Vec::new(), FxHashMap::default());
+        for (word, spelling) in words {
+            match packed(&word) {
+                Some(key) => short.push((
+                    key,
+                    u64::from(spelling.symbol) << 1 | u64::from(spelling.slip),
+                )),
+                None => long.extend([(word, spelling)]),
+            }
+        }
+        Self {
+            short: FixedMap::of(&short),
+            long,
+        }
+    }
+
+    pub fn get(&self, word: &str) -> Option<Spelling> {
+        match packed(word) {
+            Some(key) => self.get_packed(key),
+            None => self.long.get(word).copied(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn get_packed(&self, word: u64) -> Option<Spelling> {
+        let found = self.short.get(word);
+        // A word is never a reserved symbol, and so never 0.
+        (found != 0).then_some(Spelling {
+            symbol: (found >> 1) as Symbol,
+            slip: found & 1 == 1,
+        })
+    }
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -55,13 +99,6 @@ pub(crate) struct Spelling {
     pub symbol: Symbol,
     /// Whether this is a known slip for the literal, not the literal itself.
     pub slip: bool,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct HanLiteral {
-    pub text: Box<str>,
-    pub characters: u32,
-    pub spelling: Spelling,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -75,24 +112,6 @@ pub(crate) const SHORTEST_MENDED_WORD: usize = 4;
 const LONGEST_MENDED_WORD: usize = 24;
 
 impl Lexicon {
-    /// Every Han literal in folded text, with the byte at which it ends, in the order of those ends.
-    pub fn scan(&self, folded: &str, mut found: impl FnMut(&HanLiteral, usize)) {
-        let scanner = self.scanner.get_or_init(|| {
-            let texts = self.han.iter().map(|literal| literal.text.as_bytes());
-            AhoCorasick::builder()
-                .kind(Some(AhoCorasickKind::ContiguousNFA))
-                .prefilter(false)
-                .build(texts)
-                .ok()
-        });
-        for hit in scanner
-            .iter()
-            .flat_map(|scanner| scanner.find_overlapping_iter(folded))
-        {
-            found(&self.han[hit.pattern().as_usize()], hit.end());
-        }
-    }
-
     pub fn numeral(&self, symbol: Symbol) -> Option<Numeral> {
         *self.numerals.get(symbol as usize)?
     }

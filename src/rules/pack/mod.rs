@@ -2,8 +2,12 @@
 
 pub(crate) mod automaton;
 pub(crate) mod field;
+pub(crate) mod han;
 pub(crate) mod item;
 pub(crate) mod lexicon;
+pub(crate) mod map;
+pub(crate) mod pool;
+mod role;
 pub(crate) mod weighing;
 
 use std::sync::{Arc, OnceLock};
@@ -11,18 +15,22 @@ use std::sync::{Arc, OnceLock};
 use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
-use super::format::table::{Cue, Wording};
+use super::format::table::Wording;
 use automaton::Automaton;
 use field::{Field, FieldId};
 use item::Item;
 use lexicon::{Lexicon, Symbol};
+pub(crate) use role::{Role, Roles};
 use weighing::Weighing;
 
 #[derive(Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub(crate) struct Pack {
     pub name: String,
     /// In the order declared, which is the order shown.
     pub fields: Vec<Field>,
+    /// The required fields that have no default.
+    pub needed: Vec<FieldId>,
     /// Sorted by id, so that file order decides nothing.
     pub rules: Vec<Rule>,
     pub checks: Vec<Check>,
@@ -81,6 +89,8 @@ pub(crate) struct Rule {
     pub reason: String,
     pub layer: u16,
     pub role: Role,
+    /// Its role, and [`Role::Doubt`] too if it raises one.
+    pub roles: Roles,
     pub sets: Vec<(FieldId, Item)>,
     pub negated: Vec<(FieldId, Item)>,
     pub doubt: Option<Cause>,
@@ -102,39 +112,14 @@ impl Rule {
     }
 }
 
-/// What a stretch of a request does.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Role {
-    /// Sets fields, or adds evidence.
-    Value,
-    Cue(Cue),
-    /// Only raises a doubt.
-    Doubt,
-    /// No rule matched it.
-    Unknown,
-}
-
-impl Role {
-    /// Whether a cue looks past it for its neighbour.
-    pub fn is_passed_over(self) -> bool {
-        matches!(self, Self::Cue(Cue::Chatter)) || self.is_filler()
-    }
-
-    /// Whether it means nothing in itself, whatever it does to the words beside it.
-    pub fn is_filler(self) -> bool {
-        matches!(
-            self,
-            Self::Cue(Cue::Filler | Cue::Colour | Cue::Label | Cue::Subset)
-        )
-    }
-}
-
 /// Values that do not go together.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Check {
     pub id: String,
     pub when: Vec<(FieldId, Item)>,
     pub stated: Vec<FieldId>,
+    /// A bit for each of the first 64 fields that must be stated for it to hold.
+    pub needs: u64,
     pub ask: bool,
     pub says: Wording,
 }
@@ -194,6 +179,8 @@ pub(crate) struct Thresholds {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Shape {
     pub symbol: Symbol,
+    /// Whether what it matches is a value, and not merely a word of a class.
+    pub is_value: bool,
     pattern: String,
     #[serde(skip)]
     compiled: OnceLock<Option<Regex>>,
@@ -203,9 +190,17 @@ impl Shape {
     pub fn new(symbol: Symbol, pattern: &str) -> Result<Self, regex::Error> {
         Ok(Self {
             symbol,
+            is_value: false,
             pattern: pattern.into(),
             compiled: Some(caseless(pattern)?).into(),
         })
+    }
+
+    pub fn of_values(self) -> Self {
+        Self {
+            is_value: true,
+            ..self
+        }
     }
 
     /// Compiled on first use. It compiled when the pack did.

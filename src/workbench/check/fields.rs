@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::base::problem::{Problem, msg};
-use crate::base::tokens::Tokens;
+use crate::base::tokens::folded;
 use crate::precise::flag_names;
 use crate::rules::compile::fields::placed;
 use crate::rules::compile::merge::Written;
@@ -108,7 +108,7 @@ fn shared_words(bench: &Bench<'_>, field: &Field, layer: &Written<'_, FieldDraft
     }
     let mut sampler = Sampler::new(&grammar, phrases.len());
     // Folded text has no spaces, so Chinese words compare equal however they were parted.
-    let key = |text: &str| Tokens::of(text).folded;
+    let key = |text: &str| folded(text);
     let names = field
         .choices()
         .iter()

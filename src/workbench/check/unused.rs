@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::problem::{Problem, Severity, msg};
 use crate::base::suggest::nearest;
-use crate::base::tokens::Tokens;
+use crate::base::tokens::folded;
 use crate::rules::Rules;
 use crate::rules::format::located::{Entries, Located};
 use crate::rules::format::{COMMON, File};
@@ -116,7 +116,7 @@ fn names<V>(entries: &Entries<V>) -> Vec<&Located> {
 }
 
 fn holds_word(pack: &Pack, word: &str) -> bool {
-    let word = Tokens::of(word).folded;
-    let mut han = pack.lexicon.han.iter();
-    pack.lexicon.words.contains_key(&*word) || han.any(|literal| literal.text.contains(&word))
+    let word = folded(word);
+    let mut han = pack.lexicon.han.literals();
+    pack.lexicon.words.get(&word).is_some() || han.any(|(text, _)| text.contains(&word))
 }

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use crate::base::tokens::{Shape, Tokens};
 use crate::engine::Reading;
 use crate::engine::chart::MOST_SKIPS;
-use crate::rules::pack::lexicon::Symbol;
+use crate::rules::pack::lexicon::{Spelling, Symbol};
 use crate::workbench::grammar::{ClassId, Form, Grammar, Term};
 
 /// The tokens before which something can end.
@@ -165,18 +165,17 @@ impl<'a> Naive<'a> {
     fn slips(&self, word: &str, at: usize) -> Vec<usize> {
         let lexicon = &self.grammar.bench.pack.lexicon;
         let spelling = || {
-            let han = || {
-                lexicon
-                    .han
-                    .iter()
-                    .find(|han| *han.text == *word && !han.spelling.slip)
-            };
-            lexicon.words.get(word).or_else(|| Some(&han()?.spelling))
+            let mut han = lexicon.han.literals();
+            let is_own = |(text, spelling): &(&str, Spelling)| *text == word && !spelling.slip;
+            lexicon
+                .words
+                .get(word)
+                .or_else(|| Some(han.find(is_own)?.1))
         };
         let edges = self.reading.chart.edges_at(at);
         edges
             .filter(|(symbol, path)| {
-                path.slip && spelling().is_some_and(|own| own.symbol == *symbol)
+                path.has_slip() && spelling().is_some_and(|own| own.symbol == *symbol)
             })
             .map(|(_, path)| path.end as usize)
             .collect()
