@@ -16,7 +16,7 @@ struct Case {
 #[test]
 fn each_set_of_messages_keeps_its_figures() {
     let mut router = router();
-    for set in 1..=4 {
+    for set in 1..=10 {
         let lines = std::fs::read_to_string(fixture(&format!("route/messages-{set}.jsonl")));
         let (mut all, mut right, mut sure, mut sure_and_right) = (0, 0, 0, 0);
         for line in lines.unwrap().lines() {
