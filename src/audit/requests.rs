@@ -1,6 +1,5 @@
 //! Reading requests a line at a time: from an audit log, a baseline, JSON lines or plain text.
 
-use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
@@ -11,6 +10,7 @@ use serde::de::IgnoredAny;
 use super::VERSION;
 use super::reading::Reading;
 use crate::base::error::Error;
+use crate::base::files;
 use crate::base::limits::{LOG_FINDINGS, LOG_LINE_BYTES};
 use crate::base::problem::{Message, Problem, msg};
 
@@ -101,11 +101,7 @@ impl Input {
     }
 
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let file = File::open(path).map_err(|source| Error::Read {
-            path: path.into(),
-            source,
-        })?;
-        Ok(Self::new(path, file))
+        Ok(Self::new(path, files::open(path)?))
     }
 
     /// Hands `each` every request, as one of `pack` unless it names its own.

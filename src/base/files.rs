@@ -11,11 +11,14 @@ use super::source::Source;
 
 /// Reads a file's bytes, refusing one past [`FILE_BYTES`].
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
-    let file = File::open(path).map_err(|source| Error::Read {
+    read_limited(open(path)?, path)
+}
+
+pub(crate) fn open(path: &Path) -> Result<File, Error> {
+    File::open(path).map_err(|source| Error::Read {
         path: path.into(),
         source,
-    })?;
-    read_limited(file, path)
+    })
 }
 
 /// Reads a text file: UTF-8 or what its BOM says, with every line end as `\n`.

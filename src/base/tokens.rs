@@ -141,7 +141,6 @@ impl Tokens {
             '0'..='9' => (Shape::Digits, c),
             '\'' if between_letters() => return,
             '-' if between_letters() => return self.spaced = true,
-            _ if c.is_ascii_punctuation() => (Shape::Mark, c),
             _ if is_han(c) => (Shape::Han, simplified(c)),
             _ if c.is_whitespace() => return self.spaced = true,
             _ if c.is_alphanumeric() => (Shape::Word, c),

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 
 use clap::ValueEnum;
+use memchr::{memchr, memrchr};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -53,39 +54,53 @@ pub(super) fn run(
     let mut input = BufReader::with_capacity(BUFFER_BYTES, io::stdin().lock());
     let mut output = Output::default();
     let (mut bytes, mut line) = (Vec::new(), Line::default());
-    while next_line(&mut input, &mut bytes).map_err(|source| Error::Read {
+    while next_lines(&mut input, &mut bytes).map_err(|source| Error::Read {
         path: "<stdin>".into(),
         source,
     })? {
-        context.refresh();
-        let decoded = decode(lines, &bytes, &mut line).map_err(Error::from);
-        if let Err(error) = decoded.and_then(|()| serve(&context, &line, &mut output)) {
-            let errors = error.diagnostics(&context.rules, context.lang());
-            output.add(&line, &Failure::new(&errors))?;
-            if matches!(error, Error::Write { .. }) {
-                context.report(&errors);
-                return output.flush().map(|()| Exit::Failure);
+        for bytes in split_lines(&bytes) {
+            context.refresh();
+            let decoded = decode(lines, bytes, &mut line).map_err(Error::from);
+            if let Err(error) = decoded.and_then(|()| serve(&context, &line, &mut output)) {
+                let errors = error.diagnostics(&context.rules, context.lang());
+                output.add(&line, &Failure::new(&errors))?;
+                if matches!(error, Error::Write { .. }) {
+                    context.report(&errors);
+                    return output.flush().map(|()| Exit::Failure);
+                }
+            }
+            if output.0.len() >= BUFFER_BYTES {
+                output.flush()?;
             }
         }
-        // Results pile up only while another whole request is already here.
-        if output.0.len() >= BUFFER_BYTES || !input.buffer().contains(&b'\n') {
-            output.flush()?;
-        }
+        output.flush()?;
     }
     Ok(Exit::Done)
 }
 
-/// Reads a line, or as much of it as shows that it is too long. `false` at the end of input.
-fn next_line(input: &mut impl BufRead, bytes: &mut Vec<u8>) -> io::Result<bool> {
+/// Waits for a line, and takes any others that have come whole with it. Of a line that is too
+/// long it keeps enough to show that. `false` at the end of input.
+fn next_lines(input: &mut BufReader<impl Read>, bytes: &mut Vec<u8>) -> io::Result<bool> {
     bytes.clear();
     input
         .by_ref()
         .take(LINE_BYTES as u64 + 1)
         .read_until(b'\n', bytes)?;
-    if bytes.len() > LINE_BYTES && !bytes.ends_with(b"\n") {
+    if bytes.ends_with(b"\n") {
+        let whole = memrchr(b'\n', input.buffer()).map_or(0, |end| end + 1);
+        bytes.extend_from_slice(&input.buffer()[..whole]);
+        input.consume(whole);
+    } else if bytes.len() > LINE_BYTES {
         input.skip_until(b'\n')?;
     }
     Ok(!bytes.is_empty())
+}
+
+fn split_lines(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let last = memchr(b'\n', bytes).or(bytes.len().checked_sub(1))?;
+        bytes.split_off(..=last)
+    })
 }
 
 fn decode(lines: Lines, bytes: &[u8], line: &mut Line) -> Result<(), Problem> {

@@ -121,6 +121,8 @@ pub fn main() -> ExitCode {
     let exit = loaded
         .and_then(|()| run(cli.command, &context))
         .unwrap_or_else(|error| context.fail(&error));
+    // Freeing the rules piece by piece only delays the end of the process.
+    std::mem::forget(context);
     ExitCode::from(exit as u8)
 }
 

@@ -43,8 +43,10 @@ impl Context {
 
     /// Takes up the newest good rules, if they are watched. Whether they are new.
     pub fn refresh(&mut self) -> bool {
-        let newest = self.live.as_ref().map(LiveRules::current);
-        let changed = newest.filter(|rules| !rules.is(&self.rules));
+        let changed = self
+            .live
+            .as_ref()
+            .and_then(|live| live.newer_than(&self.rules));
         changed.map(|rules| self.rules = rules).is_some()
     }
 

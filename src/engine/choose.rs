@@ -5,15 +5,14 @@
 //! never decides: a tie between two meanings is reported.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
-use super::at_least;
 use super::chart::{Chart, Match};
-use super::{Doubt, Piece, Polarity, Reading};
+use super::{Doubt, Piece, Polarity, Reading, at_least};
 use crate::base::limits::TOKEN_BITS;
 use crate::base::tokens::{Shape, Tokens};
 use crate::rules::format::table::Cue;
 use crate::rules::pack::{Cause, Pack, Role, Roles};
-use std::ops::Range;
 
 /// Explaining a word outweighs everything else.
 const WORD: i32 = 1000;
@@ -114,29 +113,39 @@ pub(crate) fn own_points(found: &Match, pack: &Pack) -> i32 {
     MATCH + FURTHER_VALUE * further_values + blemishes + i32::from(pack.rule(found.rule).priority)
 }
 
-fn same_span<'c>(found: &Match, chart: &'c Chart) -> impl Iterator<Item = &'c Match> {
-    chart.matches[chart.matches_at(found.start as usize)]
-        .iter()
-        .filter(|other| other.path.end == found.path.end)
-}
-
 #[inline(never)]
 fn is_shadowed(found: &Match, chart: &Chart, pack: &Pack) -> bool {
-    same_span(found, chart).any(|other| pack.rule(other.rule).layer > pack.rule(found.rule).layer)
+    let at_start = &chart.matches[chart.matches_at(found.start as usize)];
+    at_start.iter().any(|other| {
+        other.path.end == found.path.end
+            && pack.rule(other.rule).layer > pack.rule(found.rule).layer
+    })
 }
 
-/// Whether another rule has as good a claim to the same words, and means something else by them.
+/// Of the matches with as good a claim to the same words, the index of the one whose rule's id
+/// comes first, and whether another rule means something else by them.
 #[cold]
-fn has_rival(found: &Match, chart: &Chart, pack: &Pack) -> bool {
-    let rule = pack.rule(found.rule);
-    same_span(found, chart)
-        .filter(|other| other.rule != found.rule)
-        .any(|other| {
-            let rival = pack.rule(other.rule);
-            let is_tie =
-                rival.layer == rule.layer && own_points(other, pack) == own_points(found, pack);
-            is_tie && differ(found, other, chart, pack)
-        })
+fn break_tie(index: usize, chart: &Chart, pack: &Pack) -> (usize, bool) {
+    let claim = |index: usize| {
+        let found = &chart.matches[index];
+        (
+            found.path.end,
+            pack.rule(found.rule).layer,
+            own_points(found, pack),
+        )
+    };
+    let at_start = chart.matches_at(chart.matches[index].start as usize);
+    let tied = at_start.filter(|&other| claim(other) == claim(index));
+    let first = tied
+        .clone()
+        .min_by_key(|&other| chart.matches[other].rule)
+        .unwrap_or(index);
+    let found = &chart.matches[first];
+    let mut others = tied.map(|other| &chart.matches[other]);
+    (
+        first,
+        others.any(|other| other.rule != found.rule && differ(found, other, chart, pack)),
+    )
 }
 
 /// Whether two matches of the same words mean different things by them.
@@ -155,13 +164,19 @@ fn walk(reading: &mut Reading, pack: &Pack) {
         ..
     } = reading;
     let (mut start, mut clause, mut roles, mut has_slip) = (0, 0, Roles::default(), false);
-    pieces.clear();
     while let Some(token) = tokens.list.get(start) {
         clause += u32::from(tokens.parts_chinese(start));
         let best = ranking.best[chart.matches_at(start).end];
         let (role, matched, end) = match chart.matches.get(best.first as usize) {
             Some(found) if found.start as usize == start => {
-                if best.is_tied && has_rival(found, chart, pack) {
+                let first = best.first as usize;
+                let (index, has_rival) = if best.is_tied {
+                    break_tie(first, chart, pack)
+                } else {
+                    (first, false)
+                };
+                let found = &chart.matches[index];
+                if has_rival {
                     doubts.push(Doubt::new(
                         Cause::AMBIGUOUS_PHRASE,
                         tokens.bytes(found.tokens()),
@@ -171,16 +186,16 @@ fn walk(reading: &mut Reading, pack: &Pack) {
                 let rule = pack.rule(found.rule);
                 roles.add_all(rule.roles);
                 has_slip |= found.path.has_slip();
-                (
-                    rule.role,
-                    Some((found.rule, best.first as usize)),
-                    found.tokens().end,
-                )
+                (rule.role, Some((found.rule, index)), found.tokens().end)
             }
-            _ if token.shape == Shape::Mark => (Role::Cue(Cue::Filler), None, start + 1),
             _ => {
-                roles.add(Role::Unknown);
-                (Role::Unknown, None, start + 1)
+                let role = if token.shape == Shape::Mark {
+                    Role::Cue(Cue::Filler)
+                } else {
+                    Role::Unknown
+                };
+                roles.add(role);
+                (role, None, start + 1)
             }
         };
         if matched.is_none()

@@ -1,14 +1,11 @@
 //! Accounting for every word: whatever is unknown, guessed or at odds with the rest raises a doubt.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
 
-use super::{Doubt, Fate, Origin, Piece, Polarity, Reading, Statement};
+use super::{Doubt, Fate, Piece, Polarity, Reading, Statement, subjects};
 use crate::rules::format::table::Cue;
 use crate::rules::pack::field::FieldId;
-use crate::rules::pack::item::Item;
-use crate::rules::pack::{Cause, Check, Pack, Role, Rule, RuleId};
+use crate::rules::pack::{Cause, Pack, Role, Rule, RuleId};
 
 /// Bounds the search for a statement that agrees, so that a long list costs linear time.
 const MOST_COMPARED: usize = 32;
@@ -30,15 +27,7 @@ pub(super) fn raise(reading: &mut Reading, pack: &Pack) {
             reading.doubt(cause, statement.bytes.clone(), Some(statement.field));
         }
     }
-    if let Some(bytes) = options_per_subject(reading, pack) {
-        reading.doubt(Cause::OPTIONS_PER_SUBJECT, bytes, None);
-    }
-    if let Some(bytes) = only_talked_about(reading, pack) {
-        reading.doubt(Cause::NO_ORDER, bytes, None);
-    }
-    if let Some(bytes) = talk_between_subjects(reading, pack) {
-        reading.doubt(Cause::UNKNOWN_WORDS, bytes, None);
-    }
+    subjects::doubt(reading, pack);
     conflicts(reading, pack);
     reading.doubts.sort_by_key(|doubt| doubt.bytes.start);
 }
@@ -155,15 +144,17 @@ fn is_slip(reading: &Reading, piece: &Piece) -> bool {
 }
 
 fn of_statement(reading: &Reading, statement: &Statement, pack: &Pack) -> Option<Cause> {
-    let Origin::Phrase(index) = statement.origin else {
-        return None;
-    };
+    let index = statement.piece()?;
     let (piece, field) = (&reading.pieces[index], pack.field(statement.field));
     let guesses = |piece: &Piece| {
         piece.polarity != Polarity::Negated && piece.rule(pack).is_some_and(|rule| rule.inferred)
             || (piece.mentioned && !field.subject)
     };
-    let is_sure = |other: &Statement| !matches!(other.origin, Origin::Phrase(other) if guesses(&reading.pieces[other]));
+    let is_sure = |other: &Statement| {
+        other
+            .piece()
+            .is_none_or(|other| !guesses(&reading.pieces[other]))
+    };
     let mut others = reading.stated(statement.field);
     match statement.fate {
         Fate::Stands if is_slip(reading, piece) => Some(Cause::SLIP),
@@ -194,90 +185,6 @@ fn of_statement(reading: &Reading, statement: &Statement, pack: &Pack) -> Option
     }
 }
 
-/// An option may be meant for one subject of several: it stands between two ("epic 2 with e2e,
-/// and epic 3"), or after one that is named again ("4-1 and 4-2, 4-1 without review").
-fn options_per_subject(reading: &Reading, pack: &Pack) -> Option<Range<usize>> {
-    let said = reading
-        .statements
-        .iter()
-        .filter(|statement| matches!(statement.origin, Origin::Phrase(_)));
-    let subjects = said.clone().filter(|statement| {
-        statement.fate == Fate::Stands
-            && !statement.is_weak()
-            && pack.field(statement.field).lists_subjects()
-    });
-    let (first, last) = (subjects.clone().next()?, subjects.clone().next_back()?);
-    let same = |other: &Statement| (other.field, &other.item) == (last.field, &last.item);
-    if subjects.clone().all(same) {
-        return None;
-    }
-    let is_named_again = subjects.filter(|other| same(other)).count() > 1;
-    let mut options = said.filter(|statement| {
-        matches!(statement.fate, Fate::Stands | Fate::Outweighed)
-            && !pack.field(statement.field).is_list
-    });
-    let is_for_one = |option: &Statement| {
-        first.bytes.end <= option.bytes.start
-            && (is_named_again || option.bytes.end <= last.bytes.start)
-    };
-    // "Skip review for epic 8, but keep it for epic 10".
-    let contrasts = |piece: &Piece| piece.is(Cue::Affirm) || piece.is(Cue::Keep);
-    let is_contrasted = options.clone().next().is_some()
-        && reading.pieces.iter().any(|piece| {
-            let start = reading.tokens.bytes(piece.tokens.clone()).start;
-            contrasts(piece) && first.bytes.end <= start && start < last.bytes.start
-        });
-    (is_contrasted || options.any(is_for_one)).then_some(first.bytes.start..last.bytes.end)
-}
-
-/// "Epic 4, oh I got mixed up, epic 2": small talk between two subjects may be taking the first back.
-fn talk_between_subjects(reading: &Reading, pack: &Pack) -> Option<Range<usize>> {
-    if !reading.roles.has(Role::Unknown) {
-        return None;
-    }
-    let mut clauses = reading
-        .standing()
-        .filter(|statement| pack.field(statement.field).subject)
-        .filter_map(|statement| match statement.origin {
-            Origin::Phrase(piece) => Some(reading.pieces[piece].clause),
-            _ => None,
-        });
-    let between = clauses.next()? + 1..clauses.next_back()?;
-    let is_talk = |piece: &Piece| {
-        piece.role == Role::Unknown && piece.aside.is_some() && between.contains(&piece.clause)
-    };
-    reading
-        .pieces
-        .iter()
-        .position(is_talk)
-        .map(|piece| reading.bytes(piece))
-}
-
-/// "Epic 3 is late": a subject that is talked about, in a text that asks for nothing.
-fn only_talked_about(reading: &Reading, pack: &Pack) -> Option<Range<usize>> {
-    const TALK: [Cue; 4] = [Cue::Chatter, Cue::Colour, Cue::Remark, Cue::So];
-    let orders = |piece: &Piece| piece.is(Cue::Action) && piece.aside.is_none();
-    let is_option =
-        |statement: &Statement| !pack.field(statement.field).subject && !statement.is_weak();
-    if !reading.roles.has_any(TALK)
-        || reading.pieces.iter().any(orders)
-        || reading.standing().any(is_option)
-    {
-        return None;
-    }
-    let Origin::Phrase(subject) = reading
-        .standing()
-        .find(|statement| pack.field(statement.field).subject)?
-        .origin
-    else {
-        return None;
-    };
-    let clause = reading.pieces[subject].clause;
-    let talks = |piece: &Piece| piece.clause == clause && TALK.iter().any(|&cue| piece.is(cue));
-    let talk = reading.pieces.iter().position(talks)?;
-    Some(reading.bytes(subject.min(talk)).start..reading.bytes(subject.max(talk)).end)
-}
-
 fn conflicts(reading: &mut Reading, pack: &Pack) {
     let stated = reading.stated_among(0);
     for (index, check) in pack
@@ -299,7 +206,7 @@ fn conflicts(reading: &mut Reading, pack: &Pack) {
         let in_prose = check
             .fields()
             .flat_map(|field| reading.stated(field))
-            .filter(|statement| matches!(statement.origin, Origin::Phrase(_)));
+            .filter(|statement| statement.piece().is_some());
         if let Some(bytes) = in_prose
             .map(|statement| statement.bytes.clone())
             .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
@@ -312,30 +219,5 @@ fn conflicts(reading: &mut Reading, pack: &Pack) {
                 settled: false,
             });
         }
-    }
-}
-
-impl Check {
-    pub fn fields(&self) -> impl Iterator<Item = FieldId> {
-        self.when
-            .iter()
-            .map(|(field, _)| *field)
-            .chain(self.stated.iter().copied())
-    }
-
-    /// Whether it could hold, given [which of the first fields](Reading::stated_among) are stated.
-    pub fn may_hold(&self, stated: u64) -> bool {
-        self.needs & !stated == 0
-    }
-
-    pub fn holds<'v>(
-        &self,
-        value: impl Fn(FieldId) -> Option<&'v Item>,
-        is_stated: impl Fn(FieldId) -> bool,
-    ) -> bool {
-        self.when
-            .iter()
-            .all(|(field, item)| value(*field) == Some(item))
-            && self.stated.iter().copied().all(is_stated)
     }
 }

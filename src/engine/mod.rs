@@ -2,7 +2,8 @@
 //!
 //! `chart` finds the words, `numbers` and `shapes`, and matches patterns over them. `choose` picks
 //! one reading, `asides` and `negation` scope it, `statements` and `settle` give its values, and
-//! `doubts` prices whatever is left unsure. A [`Reading`] keeps all of that: it is its own trace.
+//! `doubts` and `subjects` find whatever is left unsure. A [`Reading`] keeps all of that: it is its
+//! own trace.
 
 mod asides;
 pub(crate) mod chart;
@@ -15,6 +16,7 @@ mod numbers;
 mod settle;
 mod shapes;
 mod statements;
+mod subjects;
 pub(crate) mod weigh;
 
 use std::ops::Range;
@@ -100,6 +102,14 @@ pub(crate) enum Firmness {
 }
 
 impl Statement {
+    /// The index of the piece that made it, if it is from prose.
+    pub fn piece(&self) -> Option<usize> {
+        match self.origin {
+            Origin::Phrase(piece) => Some(piece),
+            _ => None,
+        }
+    }
+
     pub fn is_weak(&self) -> bool {
         self.firmness < Firmness::Firm
     }
@@ -155,9 +165,7 @@ impl Reading {
         asides::mark(self, pack);
         negation::scope(self, pack);
         statements::collect(self, pack, prose);
-        if !given.is_empty() {
-            self.statements.extend(given);
-        }
+        self.statements.extend(given);
         settle::settle(self, pack);
         doubts::raise(self, pack);
         Ok(())
@@ -165,9 +173,10 @@ impl Reading {
 
     /// The first half of [`read`](Self::read), for a system that weighs the pieces itself.
     pub fn find_pieces(&mut self, pack: &Pack, text: &str) -> Result<(), Problem> {
-        check_length(text)?;
+        self.pieces.clear();
         self.statements.clear();
         self.doubts.clear();
+        check_length(text)?;
         self.tokens.cut(text);
         self.chart.build(pack, &self.tokens, text)?;
         choose::pieces(self, pack);

@@ -5,7 +5,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Fate, Firmness, Origin, Reading, Statement};
+use super::{Fate, Firmness, Reading, Statement};
 use crate::rules::format::table::Cue;
 use crate::rules::pack::field::FieldId;
 use crate::rules::pack::{Cause, Pack, Role};
@@ -15,7 +15,7 @@ pub(super) fn settle(reading: &mut Reading, pack: &Pack) {
         correct(reading, pack);
     }
     if may_compete(&reading.statements, pack) {
-        let is_given = |statement: &Statement| !matches!(statement.origin, Origin::Phrase(_));
+        let is_given = |statement: &Statement| statement.piece().is_none();
         prefer(reading, pack, Fate::Overridden, is_given);
         prefer(reading, pack, Fate::Outweighed, |statement| {
             statement.firmness
@@ -109,9 +109,9 @@ fn correct(reading: &mut Reading, pack: &Pack) {
         .filter(|&index| reading.pieces[index].is(Cue::Correct))
         .collect();
     // Statements between the same two corrections are of one attempt.
-    let attempt = |statement: &Statement| match statement.origin {
-        Origin::Phrase(piece) => Some(cues.partition_point(|&cue| cue <= piece)),
-        _ => None,
+    let attempt = |statement: &Statement| {
+        let piece = statement.piece()?;
+        Some(cues.partition_point(|&cue| cue <= piece))
     };
     // "Epic 7, or rather all stories": a weak subject replaces none.
     let corrects = |statement: &&Statement| {

@@ -25,10 +25,8 @@ impl Parser {
         let request = &self.request;
         out.extend_from_slice(br#"{"status":"parsed","values":"#);
         by_field(request, out, |field, out| value(request, field, out))?;
-        if request.pack.shows_defaults
-            && let defaults = request.defaults()
-            && !defaults.is_empty()
-        {
+        let defaults = request.defaults();
+        if !defaults.is_empty() {
             out.extend_from_slice(br#","defaults":"#);
             put(out, &defaults)?;
         }

@@ -146,7 +146,7 @@ impl Request {
             .collect();
         let mut speaks = vec![false; reading.pieces.len()];
         for statement in &reading.statements {
-            if let Origin::Phrase(piece) = statement.origin {
+            if let Some(piece) = statement.piece() {
                 speaks[piece] = true;
             }
         }

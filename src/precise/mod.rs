@@ -32,6 +32,7 @@ impl<'t> Split<'t> {
             given: Vec::new(),
             interactive: false,
         };
+        // Every flag has a dash, and every document a colon or a brace. Most prose has none.
         if memchr::memchr3(b'-', b':', b'{', text.as_bytes()).is_none() {
             return Ok(split);
         }

@@ -86,6 +86,12 @@ impl LiveRules {
         let rules = self.0.read().unwrap_or_else(PoisonError::into_inner);
         rules.clone()
     }
+
+    /// The rules now in force, unless they are `known`.
+    pub(crate) fn newer_than(&self, known: &Rules) -> Option<Rules> {
+        let rules = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        (!rules.is(known)).then(|| rules.clone())
+    }
 }
 
 struct Reloader<F> {

@@ -11,7 +11,7 @@ use crate::base::digest;
 use crate::base::layout::excerpt;
 use crate::base::limits::SPRINT_RANGES;
 use crate::base::problem::{Problem, msg};
-use crate::engine::{Doubt, Fate, Origin, Statement};
+use crate::engine::{Doubt, Fate, Statement};
 use crate::parse::value::Value;
 use crate::rules::format::table::Cue;
 use crate::rules::pack::field::{FieldId, INVALID};
@@ -159,9 +159,9 @@ impl Wish {
         let selection = board.select(&self.include, &self.exclude, Filter::All)?;
         let (index, fields) = (self.turns.len() - 1, project.fields);
         let reading = &mut self.turns[index].request.reading;
-        let excluding = reading.standing().find(|said| {
-            fields.exclude.has(said.field) && matches!(said.origin, Origin::Phrase(_))
-        });
+        let excluding = reading
+            .standing()
+            .find(|said| fields.exclude.has(said.field) && said.piece().is_some());
         let is_idle = selection
             .idle_exclusions
             .iter()

@@ -9,7 +9,7 @@ use super::board::{Board, Epic, Target};
 use super::fields::Side;
 use super::spec::ALL;
 use super::turn::next_story_in;
-use crate::engine::{Origin, Polarity, Reading, Statement};
+use crate::engine::{Polarity, Reading, Statement};
 use crate::rules::format::table::Cue;
 use crate::rules::pack::item::{Extent, Item, Scalar};
 
@@ -118,7 +118,7 @@ impl Resolver<'_> {
             Extent::Onward => Target::StoriesFrom(key.clone()),
             _ => Target::Story(key.clone()),
         };
-        if !matches!(statement.origin, Origin::Phrase(_)) || self.is_kept(statement) {
+        if statement.piece().is_none() || self.is_kept(statement) {
             return (vec![target], true);
         }
         let epic_number = number(&Scalar::text(epic));
@@ -306,11 +306,7 @@ impl Resolver<'_> {
 }
 
 fn piece(statement: &Statement) -> usize {
-    if let Origin::Phrase(piece) = statement.origin {
-        piece
-    } else {
-        0
-    }
+    statement.piece().unwrap_or(0)
 }
 
 /// The id of the one epic that a statement names.

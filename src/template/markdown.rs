@@ -89,11 +89,6 @@ pub(super) fn is_row(line: &str) -> bool {
     line.trim_start().starts_with('|')
 }
 
-/// Whether this is the `| --- | :-: |` under a table's header.
-pub(super) fn is_table_rule(line: &str) -> bool {
-    line.chars().all(|c| "|-: \t\n".contains(c)) && line.contains('|') && line.contains('-')
-}
-
 /// Drops blank lines at both ends, keeping the first line's indentation.
 pub(super) fn trim_blank_lines(text: &str) -> &str {
     let text = text.trim_end();

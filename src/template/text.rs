@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 
 use super::findings::At;
 use super::markdown::{self, Fence};
+use crate::base::layout::is_table_rule;
 
 /// How a template writes two opening braces that start no variable.
 pub(super) const LITERAL_BRACES: &str = r#"{{"{{"}}"#;
@@ -192,7 +193,7 @@ fn marks(text: &str) -> Vec<(Range<usize>, Piece)> {
             let range = start + indent..start + indent + fence.length;
             marks.push((range, Piece::Fence(fence)));
         }
-        in_table = markdown::is_table_rule(line) || in_table && line.contains('|');
+        in_table = is_table_rule(line) || in_table && line.contains('|');
         let whole_line = match open {
             Some(_) => Some(Spot::Code),
             None if in_table || markdown::is_row(line) => Some(Spot::Cell),

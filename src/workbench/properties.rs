@@ -10,6 +10,7 @@ use proptest::test_runner::RngSeed;
 use super::bench::Bench;
 use super::grammar::Grammar;
 use super::why_not::naive::Naive;
+use crate::Value;
 use crate::base::source::Source;
 use crate::engine::Reading;
 use crate::parse::Parser;
@@ -146,6 +147,53 @@ fn both_matchers_agree_on_the_sprint_examples() {
         .filter_map(|(_, rule)| rule.value.examples.first());
     let found = compare_matchers(&bench, examples.map(|example| example.text.as_str()));
     assert!(found > bench.pack.rules.len());
+}
+
+#[test]
+fn a_class_of_many_words_that_many_rules_use_is_indexed_whole() {
+    let name = |n: usize| {
+        format!("{n:04}")
+            .bytes()
+            .map(|digit| char::from(digit + 49))
+            .collect::<String>()
+    };
+    let words: Vec<String> = (0..1_500).map(|n| format!("noun{}", name(n))).collect();
+    let rules = words.iter().enumerate().map(|(n, word)| {
+        let phrases = format!(r#""verb{} <noun>", "again {word}""#, name(n));
+        format!(r#"(id: "r{n}", phrases: [{phrases}], set: {{"n": {n}}}),"#)
+    });
+    let text = format!(
+        r#"(fields: {{"n": (kind: Int)}}, classes: {{"noun": {words:?}}}, rules: [{}])"#,
+        String::from_iter(rules)
+    );
+    let file = File::parse("wide", 1, Arc::new(Source::new("wide.ron", text))).unwrap();
+    let rules = Rules::with_overlays(vec![file], Vec::new()).unwrap();
+    let mut parser = Parser::new(&rules, "wide").unwrap();
+    for n in [0, 700, 1_499] {
+        let mut read = |text: String| parser.parse(&text).values.get("n").and_then(Value::as_int);
+        assert_eq!(read(format!("verb{} {}", name(7), words[n])), Some(7));
+        assert_eq!(read(format!("again {}", words[n])), Some(n as i64));
+    }
+}
+
+#[test]
+fn of_rules_that_tie_the_first_by_id_is_taken() {
+    let tie = |first: &str, second: &str| {
+        let rules = [
+            (0, vec![first.into()], EFFECTS[0]),
+            (1, vec![second.into()], EFFECTS[1]),
+        ];
+        let parsed = Parser::new(&load(&rules, 1, false), "zoo")
+            .unwrap()
+            .parse("fox");
+        (
+            parsed.values.get("flag").and_then(Value::as_bool),
+            parsed.doubts[0].kind.clone(),
+        )
+    };
+    for (first, second) in [("^fox", "<pet>"), ("<pet>", "^fox"), ("<pet>", "fox")] {
+        assert_eq!(tie(first, second), (Some(true), "ambiguous_phrase".into()));
+    }
 }
 
 proptest! {

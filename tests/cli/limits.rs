@@ -20,3 +20,14 @@ fn a_request_may_hold_a_hundred_ranges_and_no_more() {
         "The request is past the limit of 100 ranges."
     );
 }
+
+#[test]
+fn a_request_that_takes_too_many_steps_is_refused_and_the_next_is_read() {
+    let lines = format!("{}\nepic 4", "1-1,".repeat(15_000));
+    let run =
+        Sandbox::with_stories().run_with_input(&["parse", "sprint", "--batch", "text"], &lines);
+    let lines = run.stdout.lines().map(serde_json::from_str);
+    let results: Vec<serde_json::Value> = lines.map(Result::unwrap).collect();
+    assert_eq!(results[0]["errors"][0]["type"], "request_too_complex");
+    assert_eq!(results[1]["values"], serde_json::json!({"epics": [4]}));
+}

@@ -47,7 +47,8 @@ pub(crate) struct Match {
     pub path: Path,
 }
 
-/// A word, number, shape or class.
+/// A word, number or shape, or a class that a pattern matched. A class of just one of those has no
+/// edge: it is part of that one's kind.
 #[derive(Debug, Clone, Copy)]
 struct Edge {
     symbol: Symbol,
@@ -108,7 +109,7 @@ impl Chart {
         matches.start as usize..matches.end as usize
     }
 
-    /// The words, numbers, shapes and classes that start at a token.
+    /// The symbol and the path of each [`Edge`] that starts at a token.
     pub fn edges_at(&self, token: usize) -> impl Iterator<Item = (Symbol, Path)> {
         let edges = &self.columns[token].edges;
         let edges = &self.edges[edges.start as usize..edges.end as usize];

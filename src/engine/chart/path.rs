@@ -55,9 +55,9 @@ impl Path {
         (self.counts % VALUE) as u32
     }
 
-    /// Fewer slips are better, then fewer values, then fewer skipped words.
+    /// No slip is better than some, then fewer values, then fewer skipped words.
     pub(super) fn is_as_good_as(self, other: Self) -> bool {
-        self.counts <= other.counts
+        (self.has_slip(), self.counts % SLIP) <= (other.has_slip(), other.counts % SLIP)
     }
 }
 

@@ -51,7 +51,7 @@ impl<'a> Walk<'a> {
         (self.column.symbols, self.column.skip_to) = (Filter::ANYTHING, 0);
     }
 
-    /// Whether the work is still within the limit.
+    /// Stores the column, and says whether the work is still within the limit.
     pub fn finish(&mut self) -> bool {
         let (chart, column) = (&mut *self.chart, &mut self.column);
         column.edges = column.edges.end..chart.edges.len() as u32;
@@ -108,6 +108,9 @@ impl<'a> Walk<'a> {
         let opening = self.automaton.opening(symbol);
         let Opening { kind, symbols, .. } = *opening;
         self.chart.edges.push(Edge { symbol, kind, path });
+        if !opening.further_kinds.is_empty() {
+            self.add_further_edges(symbol, opening, path);
+        }
         self.column.symbols = self.column.symbols | symbols;
         let is_skippable = symbols.meets(Filter::reserved(reserved::SKIPPABLE));
         self.column.skip_to = self.column.skip_to.max(path.end * u32::from(is_skippable));
@@ -116,6 +119,14 @@ impl<'a> Walk<'a> {
         if opening.needs.meets(reach) {
             self.start_patterns(opening, path, reach);
         }
+    }
+
+    #[cold]
+    fn add_further_edges(&mut self, symbol: Symbol, opening: &Opening, path: Path) {
+        let kinds = self.automaton.further_kinds[opening.further_kinds].iter();
+        self.chart
+            .edges
+            .extend(kinds.map(|&kind| Edge { symbol, kind, path }));
     }
 
     /// Adding a match and taking it back is quicker than a branch that cannot be predicted.

@@ -5,6 +5,7 @@ pub(crate) mod document;
 mod input;
 pub(crate) mod record;
 pub(crate) mod reply;
+mod scenarios;
 pub(crate) mod signs;
 #[cfg(test)]
 mod tests;

@@ -13,6 +13,10 @@ use crate::rules::pack::lexicon::{Symbol, reserved};
 use crate::rules::pack::map::FixedMap;
 use crate::rules::pack::pool::{Pool, Span};
 
+/// Giving a word one kind for all its classes copies their transitions. Past so many copies in a
+/// pack, a word has a kind for each class instead: slower to match, but no larger than its table.
+const MOST_COPIES: usize = 200_000;
+
 /// A state as the subset construction leaves it. The first is the start.
 #[derive(Default)]
 pub(super) struct Node {
@@ -31,7 +35,8 @@ pub(super) fn lay_out(nodes: &[Node], symbols: Symbol, budget: usize) -> Option<
     Some(Automaton {
         opening_of,
         openings: openings.into_iter().collect(),
-        transitions: layout.transitions()?,
+        transitions: layout.transitions(),
+        further_kinds: layout.further_kinds.pool,
         moves: layout.moves.pool,
         accepts: layout.accepts.pool,
         constants: Vec::new(),
@@ -49,6 +54,8 @@ struct Layout<'n> {
     expected_in: Vec<Vec<State>>,
     /// For each kind, the symbols that it counts as.
     kinds: IndexSet<Vec<Symbol>, FxBuildHasher>,
+    copies: usize,
+    further_kinds: Shared<Kind>,
     moves: Shared<Move>,
     accepts: Shared<Accept>,
 }
@@ -69,6 +76,8 @@ impl<'n> Layout<'n> {
             bits,
             expected_in,
             kinds: IndexSet::default(),
+            copies: 0,
+            further_kinds: Shared::new(),
             moves: Shared::new(),
             accepts: Shared::new(),
         }
@@ -100,19 +109,38 @@ impl<'n> Layout<'n> {
         members.retain(|&member| {
             member < reserved::COUNT || !self.expected_in[member as usize].is_empty()
         });
+        let symbols = members
+            .iter()
+            .map(|&member| self.bits[member as usize])
+            .collect();
+        let apart = if self.copies > MOST_COPIES && members.len() > 1 {
+            members.split_off(1)
+        } else {
+            Vec::new()
+        };
+        let further: Vec<Kind> = apart
+            .into_iter()
+            .map(|class| self.kind(vec![class]))
+            .collect();
         Some(Opening {
-            symbols: members
-                .iter()
-                .map(|&member| self.bits[member as usize])
-                .collect(),
-            kind: self.kinds.insert_full(members).0 as Kind,
+            symbols,
+            kind: self.kind(members),
+            further_kinds: self.further_kinds.add(&further),
             rule,
             moves: self.moves.add(&moves),
             needs: moves.iter().map(|step| step.needs).collect(),
         })
     }
 
-    fn transitions(&mut self) -> Option<FixedMap> {
+    fn kind(&mut self, symbols: Vec<Symbol>) -> Kind {
+        let expecting = |&symbol: &Symbol| self.expected_in[symbol as usize].len();
+        let copies: usize = symbols.iter().skip(1).map(expecting).sum();
+        let (kind, is_new) = self.kinds.insert_full(symbols);
+        self.copies += if is_new { copies } else { 0 };
+        kind as Kind
+    }
+
+    fn transitions(&mut self) -> FixedMap {
         let (nodes, mut transitions) = (self.nodes, Vec::new());
         for (kind, symbols) in (0..).zip(std::mem::take(&mut self.kinds)) {
             let expecting = symbols
@@ -124,11 +152,10 @@ impl<'n> Layout<'n> {
                     self.step(label, target, &nodes[target as usize].accepts)
                 };
                 let moves: Vec<Move> = symbols.iter().flat_map(following).map(step).collect();
-                self.budget = self.budget.checked_sub(moves.len())?;
                 transitions.push((transition(state, kind), self.moves.add(&moves).into()));
             }
         }
-        Some(FixedMap::of(&transitions))
+        FixedMap::of(&transitions)
     }
 
     fn step(&mut self, label: Label, state: State, accepts: &[Accept]) -> Move {

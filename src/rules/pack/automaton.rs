@@ -26,6 +26,7 @@ pub(crate) struct Automaton {
     pub openings: Vec<Opening>,
     /// The [`Span`] of moves for each [`transition`]. The start state has openings instead.
     pub transitions: FixedMap,
+    pub further_kinds: Pool<Kind>,
     pub moves: Pool<Move>,
     pub accepts: Pool<Accept>,
     /// The values that words of an `Enum` stand for.
@@ -37,6 +38,8 @@ pub(crate) struct Automaton {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Opening {
     pub kind: Kind,
+    /// In a very large pack, the classes that `kind` leaves out.
+    pub further_kinds: Span,
     /// Itself and its classes, where some pattern expects them after its start.
     pub symbols: Filter,
     /// A rule of which it is a whole phrase. Any other is among the moves.
@@ -65,7 +68,9 @@ pub(crate) struct Move {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Filter {
     /// Classes and numbers are few and met often, so they are kept apart from the many words.
+    #[serde(with = "postcard::fixint::le")]
     classes: u64,
+    #[serde(with = "postcard::fixint::le")]
     words: u64,
 }
 

@@ -21,10 +21,10 @@ pub(crate) struct FixedMap {
 
 /// Marks an empty slot, and so is no key.
 const VACANT: u64 = u64::MAX;
-const KEYS_PER_BUCKET: usize = 3;
+const SLOTS_PER_BUCKET: usize = 3;
 
 impl FixedMap {
-    /// Each key must come once.
+    /// A key that comes twice keeps its lower value.
     pub fn of(entries: &[(u64, u64)]) -> Self {
         let mut slots = entries.len() + entries.len() / 4 + 1;
         loop {
@@ -50,12 +50,13 @@ impl FixedMap {
     }
 
     fn with_slots(entries: &[(u64, u64)], count: usize) -> Option<Self> {
-        let mut salts = vec![[0; 2]; count.div_ceil(KEYS_PER_BUCKET)];
+        let mut salts = vec![[0; 2]; count.div_ceil(SLOTS_PER_BUCKET)];
         let mut entries: Vec<_> = entries
             .iter()
             .map(|&(key, value)| (bucket(key, salts.len()), key, value))
             .collect();
         entries.sort_unstable();
+        entries.dedup_by_key(|entry| entry.1);
         let mut buckets: Vec<_> = entries.chunk_by(|a, b| a.0 == b.0).collect();
         // The fullest are the hardest to place, so they go first.
         buckets.sort_by_key(|keys| std::cmp::Reverse(keys.len()));

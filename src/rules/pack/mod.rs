@@ -1,6 +1,7 @@
 //! A pack as it runs: checked, indexed and immutable.
 
 pub(crate) mod automaton;
+mod check;
 pub(crate) mod field;
 pub(crate) mod han;
 pub(crate) mod item;
@@ -8,19 +9,20 @@ pub(crate) mod lexicon;
 pub(crate) mod map;
 pub(crate) mod pool;
 mod role;
+mod shape;
 pub(crate) mod weighing;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
-use super::format::table::Wording;
 use automaton::Automaton;
+pub(crate) use check::Check;
 use field::{Field, FieldId};
 use item::Item;
-use lexicon::{Lexicon, Symbol};
+use lexicon::Lexicon;
 pub(crate) use role::{Role, Roles};
+pub(crate) use shape::Shape;
 use weighing::Weighing;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -112,18 +114,6 @@ impl Rule {
     }
 }
 
-/// Values that do not go together.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Check {
-    pub id: String,
-    pub when: Vec<(FieldId, Item)>,
-    pub stated: Vec<FieldId>,
-    /// A bit for each of the first 64 fields that must be stated for it to hold.
-    pub needs: u64,
-    pub ask: bool,
-    pub says: Wording,
-}
-
 /// Why confidence is lowered: an index into [`Pack::penalties`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Cause(pub u16);
@@ -173,44 +163,4 @@ pub(crate) struct Penalty {
 pub(crate) struct Thresholds {
     pub high: f64,
     pub medium: f64,
-}
-
-/// A token shape of the pack's own, such as a version or a ticket id.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Shape {
-    pub symbol: Symbol,
-    /// Whether what it matches is a value, and not merely a word of a class.
-    pub is_value: bool,
-    pattern: String,
-    #[serde(skip)]
-    compiled: OnceLock<Option<Regex>>,
-}
-
-impl Shape {
-    pub fn new(symbol: Symbol, pattern: &str) -> Result<Self, regex::Error> {
-        Ok(Self {
-            symbol,
-            is_value: false,
-            pattern: pattern.into(),
-            compiled: Some(caseless(pattern)?).into(),
-        })
-    }
-
-    pub fn of_values(self) -> Self {
-        Self {
-            is_value: true,
-            ..self
-        }
-    }
-
-    /// Compiled on first use. It compiled when the pack did.
-    pub fn regex(&self) -> Option<&Regex> {
-        self.compiled
-            .get_or_init(|| caseless(&self.pattern).ok())
-            .as_ref()
-    }
-}
-
-fn caseless(pattern: &str) -> Result<Regex, regex::Error> {
-    RegexBuilder::new(pattern).case_insensitive(true).build()
 }

@@ -39,6 +39,12 @@ impl<T> Index<Span> for Pool<T> {
     }
 }
 
+impl Span {
+    pub fn is_empty(self) -> bool {
+        self.length == 0
+    }
+}
+
 impl From<Span> for u64 {
     fn from(span: Span) -> Self {
         u64::from(span.length) << 32 | u64::from(span.start)

@@ -129,13 +129,22 @@ impl Number {
 
     /// Text that sorts as the numbers do: `2-9`, `2-10`, `2-10a`, `2.5-1`, `3-1`.
     pub fn rank(&self) -> String {
+        const RANKED_DIGITS: usize = 9;
         let part = self.part.as_deref().unwrap_or_default();
-        let spelled = format!("{} {} {part}", self.epic, self.story);
-        let pad = |run: &str| match is_digits(run) {
-            true => format!("{run:0>9}"),
-            false => run.to_owned(),
-        };
-        runs(&spelled).map(pad).collect()
+        let mut rank = String::new();
+        for run in [&self.epic, " ", &self.story, " ", part]
+            .into_iter()
+            .flat_map(runs)
+        {
+            if is_digits(run) {
+                rank.extend(std::iter::repeat_n(
+                    '0',
+                    RANKED_DIGITS.saturating_sub(run.len()),
+                ));
+            }
+            rank += run;
+        }
+        rank
     }
 }
 

@@ -112,6 +112,21 @@ fn doubts_come_one_at_a_time_and_the_gravest_first() {
 }
 
 #[test]
+fn an_option_that_is_only_told_or_may_be_for_one_target_is_asked_about() {
+    let level = |request| session(request, &[]).result().confidence.level;
+    for request in [
+        "epic 4 has e2e",
+        "epic4 是严格审查吧",
+        "e2e for epic 4, and also run epic 5",
+    ] {
+        assert_ne!(level(request), Level::High, "{request}");
+    }
+    for request in ["epic 4 with e2e", "e2e for epic 4, epic 5"] {
+        assert_eq!(level(request), Level::High, "{request}");
+    }
+}
+
+#[test]
 fn a_decision_is_in_the_language_of_the_request() {
     let sprint = session("epic4 严格审查，只修 high", &[]).result();
     assert_eq!(sprint.decision.unwrap().decision_title, "参数互相矛盾");

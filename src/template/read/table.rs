@@ -1,11 +1,12 @@
 //! Tables, given as `columns` and `rows` or written out in Markdown.
 
 use super::Reader;
+use crate::base::layout::is_table_rule;
 use crate::base::problem::msg;
 use crate::base::yaml::Node;
 use crate::template::fields::Fields;
 use crate::template::findings::At;
-use crate::template::markdown::{is_row, is_table_rule, trim_blank_lines};
+use crate::template::markdown::{is_row, trim_blank_lines};
 use crate::template::model::{Kind, Section, Table};
 use crate::template::text::{self, Text};
 

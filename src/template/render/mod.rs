@@ -19,10 +19,11 @@ use scope::Scope;
 
 use super::emit::{Field, Yaml};
 use super::findings::{At, Findings, listed, quoted};
-use super::markdown::{self, after_list_marker, is_row, is_table_rule};
+use super::markdown::{self, after_list_marker, is_row};
 use super::model::{DEEPEST_LEVEL, Data, Section};
 use super::values::{Entry, Path, Step, Values};
 use super::{Missing, Mode, Template};
+use crate::base::layout::is_table_rule;
 use crate::base::limits::TEMPLATE_OUTPUT_BYTES;
 use crate::base::problem::{Problem, msg};
 

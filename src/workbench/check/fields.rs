@@ -107,19 +107,18 @@ fn shared_words(bench: &Bench<'_>, field: &Field, layer: &Written<'_, FieldDraft
         );
     }
     let mut sampler = Sampler::new(&grammar, phrases.len());
-    // Folded text has no spaces, so Chinese words compare equal however they were parted.
-    let key = |text: &str| folded(text);
     let names = field
         .choices()
         .iter()
         .filter(|_| layer.value.kind.is_some());
+    // Folded text has no spaces, so Chinese words compare equal however they were parted.
     let mut meanings: FxHashMap<String, &str> =
-        names.map(|name| (key(name), name.as_str())).collect();
+        names.map(|name| (folded(name), name.as_str())).collect();
     let mut problems = Vec::new();
     for (value, phrase, forms) in phrases {
         let mut samples = forms.iter().flat_map(|form| sampler.samples(&form.term));
         let clash = samples.find_map(|sample| {
-            let first = *meanings.entry(key(&sample)).or_insert(value);
+            let first = *meanings.entry(folded(&sample)).or_insert(value);
             (!first.eq_ignore_ascii_case(value)).then_some((sample, first))
         });
         problems.extend(clash.map(|(words, other)| {

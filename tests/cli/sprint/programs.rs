@@ -93,7 +93,7 @@ fn a_closed_pipe_is_named_as_the_cause() {
 
 #[test]
 fn a_long_list_of_keys_in_prose_is_read_whole() {
-    let keys: Vec<String> = (1..=100).map(|story| format!("1-{story}")).collect();
+    let keys: Vec<String> = (1..=300).map(|story| format!("1-{story}")).collect();
     let run = sample().run(&[
         "parse",
         "sprint",
