@@ -202,9 +202,15 @@ impl Request {
         fields.sort_by_key(|&id| self.pack.field(id).required);
         let unset = fields.into_iter().take(MOST_OPTIONS - 1).map(|id| {
             let field = self.pack.field(id);
+            let label = messages.wording(&field.label);
+            let description = if field.required && field.default.is_empty() {
+                msg!("option.say_anew", field = label)
+            } else {
+                msg!("option.unset", field = label)
+            };
             Offer::new(
                 format!("drop_{}", field.name),
-                msg!("option.unset", field = messages.wording(&field.label)),
+                description,
                 Effect::Unset(id),
             )
         });

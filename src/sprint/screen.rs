@@ -12,7 +12,6 @@ use crate::base::problem::{Severity, msg};
 use crate::engine::confidence::{Level, Score};
 use crate::parse::explain;
 use crate::parse::value::Value;
-use crate::rules::pack::Cause;
 
 /// Longer lists of skipped stories and of doubts are cut short on the screen; JSON has them whole.
 const MOST_LISTED: usize = 30;
@@ -196,12 +195,7 @@ impl Session {
     fn remarks(&self, plan: &Plan<'_>) -> String {
         let messages = self.messages();
         let doubts = self.wish.turns.iter().flat_map(|turn| {
-            let worth_saying = turn
-                .request
-                .reading
-                .open_doubts()
-                .filter(|doubt| doubt.cause != Cause::ASIDE);
-            worth_saying.map(move |doubt| {
+            turn.request.reading.open_doubts().map(move |doubt| {
                 format!(
                     "? {}\n",
                     messages.text(turn.request.describe(doubt, messages))

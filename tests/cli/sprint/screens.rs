@@ -35,6 +35,13 @@ fn a_guess_is_marked_and_asked_about() {
 }
 
 #[test]
+fn words_taken_for_small_talk_are_shown() {
+    let screen = screen(&["run epic 4, refunds are frozen", "--yes"]);
+    assert!(screen.contains("? The words around “refunds”"), "{screen}");
+    assert!(screen.contains("Confirmed: 4-2"), "{screen}");
+}
+
+#[test]
 fn an_empty_queue_is_explained() {
     assert_snapshot!(screen(&["epic1"]));
 }
