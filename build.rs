@@ -16,6 +16,8 @@ use base::source::Source;
 use rules::format::located::Entries;
 use rules::format::table::Table;
 use rules::format::{COMMON, File};
+use rules::pack::automaton::Automaton;
+use rules::pack::pool::Pool;
 
 #[path = "src/base"]
 mod base {
@@ -152,7 +154,17 @@ fn packs(files: &[File], out: &Path) -> Outcome<String> {
             out.join(format!("{name}.pack")),
             postcard::to_allocvec(&pack)?,
         )?;
-        packs += &format!("({name:?}, include_bytes!(\"{name}.pack\")),");
+        // These hold only numbers, so what `Debug` prints is Rust.
+        let Automaton {
+            opening_of,
+            openings,
+            moves: Pool(moves),
+            ..
+        } = &pack.automaton;
+        packs += &format!(
+            "Embedded {{ name: {name:?}, bytes: include_bytes!(\"{name}.pack\"),
+             opening_of: &{opening_of:?}, openings: &{openings:?}, moves: &{moves:?} }},"
+        );
     }
     let table = |file: &File| {
         format!(
@@ -163,7 +175,7 @@ fn packs(files: &[File], out: &Path) -> Outcome<String> {
     let tables: String = files.iter().map(table).collect();
     let digest = base::digest::short(files.iter().map(|file| &file.source.text));
     Ok(format!(
-        "pub(super) static PACKS: &[(&str, &[u8])] = &[{packs}];
+        "pub(super) static PACKS: &[Embedded] = &[{packs}];
          static TABLES: &[(&str, &str, &str)] = &[{tables}];
          pub(super) const DIGEST: &str = {digest:?};"
     ))

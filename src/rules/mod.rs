@@ -41,7 +41,7 @@ struct RuleSet {
 /// A built-in pack is unpacked only when it is asked for.
 #[derive(Debug, Default)]
 struct LazyPack {
-    embedded: &'static [u8],
+    embedded: Option<&'static builtin::Embedded>,
     ready: OnceLock<Option<Arc<Pack>>>,
 }
 
@@ -123,7 +123,7 @@ impl Rules {
         let lazy = self.0.packs.get(name);
         let pack = lazy.and_then(|lazy| {
             lazy.ready
-                .get_or_init(|| postcard::from_bytes(lazy.embedded).ok())
+                .get_or_init(|| lazy.embedded?.unpack().map(Arc::new))
                 .as_ref()
         });
         pack.ok_or_else(|| {
@@ -158,11 +158,11 @@ impl Rules {
 
 impl RuleSet {
     fn builtin() -> Self {
-        let packs = builtin::PACKS.iter().map(|&(name, embedded)| {
+        let packs = builtin::PACKS.iter().map(|embedded| {
             (
-                name.to_owned(),
+                embedded.name.to_owned(),
                 LazyPack {
-                    embedded,
+                    embedded: Some(embedded),
                     ..LazyPack::default()
                 },
             )
@@ -194,7 +194,7 @@ impl RuleSet {
                 Ok(pack) => drop(self.packs.insert(
                     name,
                     LazyPack {
-                        embedded: &[],
+                        embedded: None,
                         ready: Some(Arc::new(pack)).into(),
                     },
                 )),

@@ -31,7 +31,8 @@ pub(super) fn lay_out(nodes: &[Node], symbols: Symbol, budget: usize) -> Option<
     let mut openings = IndexSet::<Opening, FxBuildHasher>::default();
     let opening_of = (0..symbols)
         .map(|symbol| Some(openings.insert_full(layout.opening(symbol)?).0 as u32))
-        .collect::<Option<_>>()?;
+        .collect::<Option<Vec<_>>>()?
+        .into();
     Some(Automaton {
         opening_of,
         openings: openings.into_iter().collect(),
@@ -222,7 +223,7 @@ impl Node {
 }
 
 /// A pool that holds each list once.
-struct Shared<T> {
+struct Shared<T: Clone + 'static> {
     pool: Pool<T>,
     spans: FxHashMap<Box<[T]>, Span>,
 }

@@ -3,6 +3,7 @@
 //! A word class is a symbol like any other, so it is stored once however many rules use it, and
 //! the cost of matching follows the input, not the number of rules.
 
+use std::borrow::Cow;
 use std::ops::BitOr;
 
 use serde::{Deserialize, Serialize};
@@ -18,15 +19,19 @@ pub(crate) type State = u32;
 /// Symbols that do the same inside a pattern, through whichever classes they belong to.
 pub(crate) type Kind = u32;
 
+/// What is not serialized, a built-in pack has as [statics](crate::rules::builtin).
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]
 pub(crate) struct Automaton {
     /// For each symbol, the index of its opening.
-    pub opening_of: Vec<u32>,
-    pub openings: Vec<Opening>,
+    #[serde(skip)]
+    pub opening_of: Cow<'static, [u32]>,
+    #[serde(skip)]
+    pub openings: Cow<'static, [Opening]>,
     /// The [`Span`] of moves for each [`transition`]. The start state has openings instead.
     pub transitions: FixedMap,
     pub further_kinds: Pool<Kind>,
+    #[serde(skip)]
     pub moves: Pool<Move>,
     pub accepts: Pool<Accept>,
     /// The values that words of an `Enum` stand for.
@@ -35,7 +40,7 @@ pub(crate) struct Automaton {
 
 /// Everything that one symbol sets going by itself, through however many classes. It is worked
 /// out once here, and not for each word of each request.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Opening {
     pub kind: Kind,
     /// In a very large pack, the classes that `kind` leaves out.
@@ -51,7 +56,7 @@ pub(crate) struct Opening {
 }
 
 /// One step of a pattern.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Move {
     pub slot: Option<Slot>,
     pub state: State,
@@ -65,13 +70,11 @@ pub(crate) struct Move {
 
 /// A set of symbols that may seem to hold more than it does, which spares most searches.
 /// About the reserved symbols it is exact.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Filter {
     /// Classes and numbers are few and met often, so they are kept apart from the many words.
-    #[serde(with = "postcard::fixint::le")]
-    classes: u64,
-    #[serde(with = "postcard::fixint::le")]
-    words: u64,
+    pub classes: u64,
+    pub words: u64,
 }
 
 impl Filter {

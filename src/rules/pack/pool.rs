@@ -1,23 +1,24 @@
 //! Many short lists in one allocation, which makes a pack quick to load and to read.
 
+use std::borrow::Cow;
 use std::ops::Index;
 
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Pool<T>(Vec<T>);
+pub(crate) struct Pool<T: Clone + 'static>(pub Cow<'static, [T]>);
 
 /// One list of a pool.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Span {
-    start: u32,
-    length: u32,
+    pub start: u32,
+    pub length: u32,
 }
 
-impl<T> Pool<T> {
+impl<T: Clone> Pool<T> {
     pub fn add(&mut self, list: impl IntoIterator<Item = T>) -> Span {
         let start = self.0.len();
-        self.0.extend(list);
+        self.0.to_mut().extend(list);
         Span {
             start: start as u32,
             length: (self.0.len() - start) as u32,
@@ -25,13 +26,13 @@ impl<T> Pool<T> {
     }
 }
 
-impl<T> Default for Pool<T> {
+impl<T: Clone> Default for Pool<T> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self(Cow::default())
     }
 }
 
-impl<T> Index<Span> for Pool<T> {
+impl<T: Clone> Index<Span> for Pool<T> {
     type Output = [T];
 
     fn index(&self, span: Span) -> &[T] {
