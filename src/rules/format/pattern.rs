@@ -35,6 +35,16 @@ pub(crate) enum Node {
     Choice(Vec<Node>),
 }
 
+impl Pattern {
+    fn anywhere(root: Node) -> Self {
+        Self {
+            opens_clause: false,
+            closes_clause: false,
+            root,
+        }
+    }
+}
+
 impl Node {
     pub fn may_be_empty(&self) -> bool {
         match self {
@@ -54,6 +64,19 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Pattern>, Message> {
             depth = PATTERN_DEPTH
         ));
     }
+    // A long list of phrases is mostly plain words, and the grammar would be most of its cost.
+    let patterns = if text.chars().all(|c| c.is_alphanumeric() || c == ' ') {
+        vec![Pattern::anywhere(Node::Sequence(vec![words(text)]))]
+    } else {
+        by_grammar(text)?
+    };
+    if patterns.iter().any(|pattern| pattern.root.may_be_empty()) {
+        return Err(msg!("rules.pattern_empty", pattern = text));
+    }
+    Ok(patterns)
+}
+
+fn by_grammar(text: &str) -> Result<Vec<Pattern>, Message> {
     let parsed = Grammar::parse(Rule::phrase, text).map_err(|error| {
         let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
         msg!(
@@ -62,22 +85,14 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Pattern>, Message> {
             position = text.get(..at).unwrap_or(text).chars().count() + 1
         )
     })?;
-    let patterns: Vec<Pattern> = parsed
+    Ok(parsed
         .filter(|pair| pair.as_rule() == Rule::pattern)
         .map(pattern)
-        .collect();
-    if patterns.iter().any(|pattern| pattern.root.may_be_empty()) {
-        return Err(msg!("rules.pattern_empty", pattern = text));
-    }
-    Ok(patterns)
+        .collect())
 }
 
 fn pattern(pair: Pair<'_, Rule>) -> Pattern {
-    let mut pattern = Pattern {
-        opens_clause: false,
-        closes_clause: false,
-        root: Node::Sequence(Vec::new()),
-    };
+    let mut pattern = Pattern::anywhere(Node::Sequence(Vec::new()));
     for part in pair.into_inner() {
         match part.as_rule() {
             Rule::opening => pattern.opens_clause = true,
@@ -108,12 +123,7 @@ fn node(pair: Pair<'_, Rule>) -> Node {
     let mut inner = pair.into_inner();
     let mut name = || inner.next().map(|name| name.as_str().to_owned());
     match rule {
-        Rule::words => Node::Sequence(
-            Tokens::of(&unescape(text))
-                .literals()
-                .map(|word| Node::Literal(word.into()))
-                .collect(),
-        ),
+        Rule::words => words(&unescape(text)),
         Rule::class => Node::Class(name().unwrap_or_default()),
         Rule::slot => Node::Slot {
             field: name().unwrap_or_default(),
@@ -128,6 +138,16 @@ fn node(pair: Pair<'_, Rule>) -> Node {
         Rule::choice => Node::Choice(inner.map(node).collect()),
         _ => Node::Sequence(inner.map(node).collect()),
     }
+}
+
+fn words(text: &str) -> Node {
+    let tokens = Tokens::of(text);
+    Node::Sequence(
+        tokens
+            .literals()
+            .map(|word| Node::Literal(word.into()))
+            .collect(),
+    )
 }
 
 /// The pattern that matches `text` and nothing else.
@@ -161,6 +181,14 @@ mod tests {
         let pattern = parse("^ \\( a $|b").unwrap().remove(0);
         assert!(pattern.opens_clause && pattern.closes_clause);
         assert!(format!("{:?}", pattern.root).contains(r#"[Literal("("), Literal("a")]"#));
+    }
+
+    #[test]
+    fn plain_words_read_as_the_grammar_reads_them() {
+        for text in ["go", " Dry  run 2 ", "並行 三个e2e"] {
+            assert_eq!(parse(text).unwrap(), by_grammar(text).unwrap());
+        }
+        assert_eq!(refusal(" "), "rules.pattern_empty");
     }
 
     #[test]
