@@ -70,8 +70,7 @@ pub(crate) fn table(rows: &[Vec<String>], indent: usize) -> String {
 
 /// Whether this is the `| --- | :-: |` under the header of a Markdown table.
 pub(crate) fn is_table_rule(line: &str) -> bool {
-    let is_part = |c: char| "|-:".contains(c) || c.is_whitespace();
-    line.chars().all(is_part) && line.contains('|') && line.contains('-')
+    line.chars().all(|c| "|-: \t\n".contains(c)) && line.contains('|') && line.contains('-')
 }
 
 #[cfg(test)]

@@ -31,7 +31,7 @@ impl<'a> Scenarios<'a> {
         let (mut lines, mut in_table) =
             (prose_lines(reply).map(|(_, line)| line).peekable(), false);
         while let Some(line) = lines.next() {
-            if lines.next_if(|next| is_table_rule(next)).is_some() {
+            if lines.next_if(|next| is_table_rule(next.trim())).is_some() {
                 scenarios.announced |= Signs::read(line, TOPIC, rules)?.has("scenario");
                 in_table = true;
             } else if in_table && line.contains('|') {
