@@ -163,7 +163,7 @@ fn walk(reading: &mut Reading, pack: &Pack) {
         ranking,
         ..
     } = reading;
-    let (mut start, mut clause, mut roles, mut has_slip) = (0, 0, Roles::default(), false);
+    let (mut start, mut clause, mut roles) = (0, 0, Roles::default());
     while let Some(token) = tokens.list.get(start) {
         clause += u32::from(tokens.parts_chinese(start));
         let best = ranking.best[chart.matches_at(start).end];
@@ -185,7 +185,9 @@ fn walk(reading: &mut Reading, pack: &Pack) {
                 }
                 let rule = pack.rule(found.rule);
                 roles.add_all(rule.roles);
-                has_slip |= found.path.has_slip();
+                if found.path.has_slip() {
+                    roles.add(Role::Doubt);
+                }
                 (rule.role, Some((found.rule, index)), found.tokens().end)
             }
             _ => {
@@ -220,5 +222,5 @@ fn walk(reading: &mut Reading, pack: &Pack) {
         ));
         start = end;
     }
-    (reading.roles, reading.has_slip) = (roles, has_slip);
+    reading.roles = roles;
 }

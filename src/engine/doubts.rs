@@ -14,8 +14,7 @@ const MOST_COMPARED: usize = 32;
 type Company = FxHashMap<RuleId, bool>;
 
 pub(super) fn raise(reading: &mut Reading, pack: &Pack) {
-    if reading.has_slip
-        | reading.roles.has(Role::Doubt)
+    if reading.roles.has(Role::Doubt)
         | reading.roles.has(Role::Unknown)
         | reading.roles.has_any([Cue::Colour, Cue::Or])
     {

@@ -42,9 +42,9 @@ pub(crate) struct Reading {
     /// In the order said.
     pub statements: Vec<Statement>,
     pub doubts: Vec<Doubt>,
-    /// Every role that a piece has had. A step that needs some cue is spared where there is none.
+    /// Every role that a piece has had, where a slip counts as a doubt. A step that needs some
+    /// role is spared where there is none.
     roles: Roles,
-    has_slip: bool,
     ranking: choose::Ranking,
 }
 

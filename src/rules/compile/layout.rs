@@ -92,8 +92,7 @@ impl<'n> Layout<'n> {
             for &(label, target) in nodes[0].following(member) {
                 let mut left_to_match = Vec::new();
                 for &accept in &nodes[target as usize].accepts {
-                    let is_plain =
-                        label.slot.is_none() && !accept.opens_clause && !accept.closes_clause;
+                    let is_plain = label.slot.is_none() && !accept.is_anchored();
                     match accept.outcome {
                         Outcome::Rule(own) if is_plain && rule.is_none() => rule = Some(own),
                         Outcome::Class(class) if is_plain => {
@@ -162,14 +161,12 @@ impl<'n> Layout<'n> {
     fn step(&mut self, label: Label, state: State, accepts: &[Accept]) -> Move {
         let onward = self.onward[state as usize];
         let (rule, others) = match accepts {
-            [
-                Accept {
-                    outcome: Outcome::Rule(rule),
-                    opens_clause: false,
-                    closes_clause: false,
-                },
-                others @ ..,
-            ] => (Some(*rule), others),
+            [first, others @ ..]
+                if let Outcome::Rule(rule) = first.outcome
+                    && !first.is_anchored() =>
+            {
+                (Some(rule), others)
+            }
             _ => (None, accepts),
         };
         Move {

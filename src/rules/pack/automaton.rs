@@ -165,6 +165,12 @@ pub(crate) enum Outcome {
     Constant(Symbol, u32),
 }
 
+impl Accept {
+    pub fn is_anchored(self) -> bool {
+        self.opens_clause || self.closes_clause
+    }
+}
+
 pub(crate) fn transition(state: State, kind: Kind) -> u64 {
     u64::from(state) << 32 | u64::from(kind)
 }
