@@ -30,6 +30,9 @@ pub(super) struct SprintArgs {
     /// Override a default of the config (repeatable)
     #[arg(long = "set", value_name = "KEY=VALUE")]
     overrides: Vec<String>,
+    /// Who will do the work: bmad, bmad-loop, bmad-assist, bso or your own. One stage alone needs it
+    #[arg(long, value_name = "NAME")]
+    runner: Option<String>,
     /// Confirm without asking, but only at high confidence
     #[arg(long, short)]
     yes: bool,
@@ -106,6 +109,7 @@ impl SprintArgs {
             .overrides
             .iter()
             .fold(Settings::new("."), Settings::set);
+        let settings = self.runner.iter().fold(settings, Settings::runner);
         self.config.iter().fold(
             self.status_file
                 .iter()
@@ -185,7 +189,7 @@ fn converse(
     context: &Context,
 ) -> Result<(), Error> {
     let context = &mut context.watching_at(&mut terminal)?;
-    session.start_guide();
+    session.attend();
     let mut shown = String::new();
     while let Some(prompt) = session.prompt() {
         if prompt.screen != shown {

@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::chart::{Chart, Match};
-use super::{Doubt, Piece, Polarity, Reading, at_least};
+use super::{Account, Doubt, Piece, Polarity, Reading, at_least};
 use crate::base::limits::TOKEN_BITS;
 use crate::base::tokens::{Shape, Tokens};
 use crate::rules::format::table::Cue;
@@ -24,6 +24,8 @@ const FURTHER_VALUE: i32 = -25;
 const SKIPPED_WORD: i32 = -1;
 /// A slip loses to the same words spelt right, but not to their pieces.
 const SLIP: i32 = -12;
+/// Readings that are closer than one match are as good as tied.
+pub(super) const NEAR_TIE: i64 = -MATCH as i64;
 
 /// The buffers of the choosing.
 #[derive(Debug, Clone, Default)]
@@ -71,8 +73,7 @@ impl Ranking {
             // On equal points, a match beats one that starts later.
             top = select_unpredictable(start == last_start, top, top >> TOKEN_BITS << TOKEN_BITS);
             last_start = start;
-            if !(splits_a_key(tokens, start) || pack.is_overlaid && is_shadowed(found, chart, pack))
-            {
+            if competes(found, tokens, chart, pack) {
                 let rest = best[chart.matches_at(end).end].points;
                 let points = i64::from(worth[end] - worth[start] + own_points(found, pack)) + rest;
                 let own = points << TOKEN_BITS | end as i64;
@@ -86,6 +87,29 @@ impl Ranking {
             };
         }
     }
+
+    /// The match that the best reading from a token on begins with, unless it passes over that token.
+    pub fn first_at<'c>(&self, token: usize, chart: &'c Chart) -> Option<&'c Match> {
+        let first = self.best[chart.matches_at(token).end].first;
+        chart
+            .matches
+            .get(first as usize)
+            .filter(|found| found.start as usize == token)
+    }
+
+    /// How many points it costs to go on with this match, and not with the best. `None` if it cannot be chosen.
+    pub fn loss(&self, found: &Match, tokens: &Tokens, chart: &Chart, pack: &Pack) -> Option<i64> {
+        let Range { start, end } = found.tokens();
+        let best = |token| self.best[chart.matches_at(token).end].points;
+        let own = self.worth[end] - self.worth[start] + own_points(found, pack);
+        competes(found, tokens, chart, pack).then(|| best(start) - best(end) - i64::from(own))
+    }
+}
+
+#[inline(always)]
+fn competes(found: &Match, tokens: &Tokens, chart: &Chart, pack: &Pack) -> bool {
+    !(splits_a_key(tokens, found.start as usize)
+        || pack.is_overlaid && is_shadowed(found, chart, pack))
 }
 
 /// No phrase begins at the 6 of 8-6, though a range may run through it.
@@ -200,6 +224,7 @@ fn walk(reading: &mut Reading, pack: &Pack) {
                 (role, None, start + 1)
             }
         };
+        clause += u32::from(role == Role::Cue(Cue::Because));
         if matched.is_none()
             && let Some(last) = pieces.last_mut()
             && (last.matched, last.role, last.clause) == (None, role, clause)
@@ -212,14 +237,10 @@ fn walk(reading: &mut Reading, pack: &Pack) {
                 matched,
                 clause,
                 polarity: Polarity::Plain,
-                aside: None,
-                mentioned: false,
+                account: Account::Read,
             });
         }
-        clause += u32::from(matches!(
-            role,
-            Role::Cue(Cue::Break | Cue::So | Cue::Correct)
-        ));
+        clause += u32::from(pieces.last().is_some_and(Piece::ends_a_clause));
         start = end;
     }
     reading.roles = roles;

@@ -82,9 +82,27 @@ impl Score {
     }
 
     pub(crate) fn after<'d>(doubts: impl Iterator<Item = &'d Doubt>, pack: &Pack) -> Self {
-        let costs = doubts.map(|doubt| pack.penalty(doubt.cause).cost);
-        let cost = costs.reduce(|sum, cost| sum + cost);
-        cost.map_or(Self::CERTAIN, |cost| Self::new(1.0 - cost, pack.thresholds))
+        let (mut cost, mut unread, mut is_bound) = (0.0, 0.0_f64, false);
+        for doubt in doubts {
+            let own = pack.penalty(doubt.cause).cost;
+            is_bound |= doubt.is_binding;
+            // All that is unread is one question, and is priced once.
+            match doubt.cause.is_unread() {
+                true => unread = unread.max(own),
+                false => cost += own,
+            }
+        }
+        let ceiling = if is_bound {
+            pack.thresholds.high - 0.01
+        } else {
+            1.0
+        };
+        let score = Self::new(ceiling.min(1.0 - cost - unread), pack.thresholds);
+        let most = if is_bound { Level::Medium } else { Level::High };
+        Self {
+            level: score.level.min(most),
+            ..score
+        }
     }
 
     pub(crate) fn of_field<'d>(

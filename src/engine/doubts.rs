@@ -1,8 +1,8 @@
-//! Accounting for every word: whatever is unknown, guessed or at odds with the rest raises a doubt.
+//! Whatever is guessed, at odds with the rest, or named by a rule raises a doubt.
 
 use rustc_hash::FxHashMap;
 
-use super::{Doubt, Fate, Piece, Polarity, Reading, Statement, subjects};
+use super::{Account, Doubt, Fate, Piece, Polarity, Reading, Statement, subjects, unread};
 use crate::rules::format::table::Cue;
 use crate::rules::pack::field::FieldId;
 use crate::rules::pack::{Cause, Pack, Role, Rule, RuleId};
@@ -14,10 +14,7 @@ const MOST_COMPARED: usize = 32;
 type Company = FxHashMap<RuleId, bool>;
 
 pub(super) fn raise(reading: &mut Reading, pack: &Pack) {
-    if reading.roles.has(Role::Doubt)
-        | reading.roles.has(Role::Unknown)
-        | reading.roles.has_any([Cue::Colour, Cue::Or])
-    {
+    if reading.roles.has(Role::Doubt) | reading.roles.has_any([Cue::Or]) {
         of_pieces(reading, pack);
     }
     for index in 0..reading.statements.len() {
@@ -28,6 +25,7 @@ pub(super) fn raise(reading: &mut Reading, pack: &Pack) {
     }
     subjects::doubt(reading, pack);
     conflicts(reading, pack);
+    unread::raise(reading);
     reading.doubts.sort_by_key(|doubt| doubt.bytes.start);
 }
 
@@ -41,35 +39,22 @@ fn of_pieces(reading: &mut Reading, pack: &Pack) {
 
 fn of_piece(reading: &mut Reading, index: usize, pack: &Pack, company: &mut Company) {
     let piece = &reading.pieces[index];
-    let cause = match (piece.role, piece.rule(pack)) {
-        (Role::Unknown, _) => return unknown_words(reading, index),
-        (Role::Cue(Cue::Colour), _)
-            if reading
-                .pieces
-                .get(index + 1)
-                .is_some_and(|next| next.is(Cue::Subset)) =>
+    let is_read = piece.account == Account::Read;
+    let cause = match piece.rule(pack) {
+        Some(rule)
+            if let Some(cause) = rule.doubt
+                && doubt_holds(rule, piece, &reading.pieces, company) =>
         {
-            return unknown_words(reading, index);
-        }
-        (Role::Cue(Cue::Or), _)
-            if piece.aside.is_none() && leaves_a_choice(&reading.pieces, index) =>
-        {
-            Cause::OPEN_CHOICE
-        }
-        (_, Some(rule)) if let Some(cause) = rule.doubt => {
-            if !doubt_holds(rule, piece, &reading.pieces, company) {
-                return;
-            }
-            if cause == Cause::UNKNOWN_WORDS {
-                return unknown_words(reading, index);
-            }
             cause
         }
-        (Role::Cue(_), _)
-            if !piece.role.is_filler()
-                && !piece.is(Cue::Request)
-                && piece.aside.is_none()
-                && is_slip(reading, piece) =>
+        _ if piece.is(Cue::Or) && is_read && leaves_a_choice(&reading.pieces, index) => {
+            Cause::OPEN_CHOICE
+        }
+        _ if is_read
+            && is_slip(reading, piece)
+            && piece.role != Role::Value
+            && !piece.role.is_filler()
+            && !piece.is(Cue::Request) =>
         {
             Cause::SLIP
         }
@@ -81,7 +66,8 @@ fn of_piece(reading: &mut Reading, index: usize, pack: &Pack, company: &mut Comp
 fn doubt_holds(rule: &Rule, piece: &Piece, pieces: &[Piece], company: &mut Company) -> bool {
     // "No review" is not the other action that "review" alone would be.
     piece.polarity == Polarity::Plain
-        && !(rule.harmless_in_aside && piece.aside.is_some())
+        && (piece.account == Account::Read
+            || !rule.harmless_in_aside && rule.doubt != Some(Cause::UNKNOWN_WORDS))
         && piece.matched.is_some_and(|(id, _)| {
             *company
                 .entry(id)
@@ -90,40 +76,20 @@ fn doubt_holds(rule: &Rule, piece: &Piece, pieces: &[Piece], company: &mut Compa
 }
 
 fn has_company(rule: &Rule, pieces: &[Piece]) -> bool {
-    let matching = |rules: &[RuleId], piece: &Piece| {
-        piece.matched.is_some_and(|(rule, _)| rules.contains(&rule))
+    let is_among = |rules: &[RuleId], piece: &Piece| {
+        piece.account == Account::Read
+            && piece.polarity != Polarity::Negated
+            && piece.matched.is_some_and(|(rule, _)| rules.contains(&rule))
     };
-    let is_company =
-        |other: &Piece| other.polarity != Polarity::Negated && matching(&rule.only_with, other);
-    (rule.unless.is_empty() || !pieces.iter().any(|other| matching(&rule.unless, other)))
-        && (rule.only_with.is_empty() || pieces.iter().any(is_company))
-}
-
-/// Unknown words that only fillers part are one doubt, so that one question covers them.
-fn unknown_words(reading: &mut Reading, index: usize) {
-    let (piece, bytes) = (&reading.pieces[index], reading.bytes(index));
-    if piece.aside.is_some() {
-        if !reading
-            .doubts
-            .iter()
-            .any(|doubt| doubt.cause == Cause::ASIDE)
-        {
-            reading.doubt(Cause::ASIDE, bytes, None);
-        }
-        return;
-    }
-    let before = reading.pieces[..index]
-        .iter()
-        .rev()
-        .take_while(|other| other.clause == piece.clause);
-    let continues = before
-        .take(8)
-        .find(|other| matches!(other.role, Role::Value | Role::Unknown))
-        .is_some_and(|other| other.role == Role::Unknown);
-    match reading.doubts.last_mut() {
-        Some(last) if continues && last.cause == Cause::UNKNOWN_WORDS => last.bytes.end = bytes.end,
-        _ => reading.doubt(Cause::UNKNOWN_WORDS, bytes, None),
-    }
+    let lifts = |other: &Piece| {
+        other.account == Account::Read
+            && other
+                .matched
+                .is_some_and(|(id, _)| rule.unless.contains(&id))
+    };
+    (rule.unless.is_empty() || !pieces.iter().any(lifts))
+        && (rule.only_with.is_empty()
+            || pieces.iter().any(|other| is_among(&rule.only_with, other)))
 }
 
 /// "Epic 4 or 5", as against "no e2e or research".
@@ -132,8 +98,7 @@ fn leaves_a_choice(pieces: &[Piece], or: usize) -> bool {
         .iter()
         .take(8)
         .find(|piece| piece.role == Role::Value);
-    next.is_some_and(|next| next.polarity == Polarity::Plain)
-        && pieces[..or].iter().any(|piece| piece.role == Role::Value)
+    next.is_none_or(|next| next.polarity == Polarity::Plain)
 }
 
 fn is_slip(reading: &Reading, piece: &Piece) -> bool {
@@ -147,7 +112,6 @@ fn of_statement(reading: &Reading, statement: &Statement, pack: &Pack) -> Option
     let (piece, field) = (&reading.pieces[index], pack.field(statement.field));
     let guesses = |piece: &Piece| {
         piece.polarity != Polarity::Negated && piece.rule(pack).is_some_and(|rule| rule.inferred)
-            || (piece.mentioned && !field.subject)
     };
     let is_sure = |other: &Statement| {
         other
@@ -165,17 +129,6 @@ fn of_statement(reading: &Reading, statement: &Statement, pack: &Pack) -> Option
                     .any(|other| other.item == statement.item && is_sure(other)) =>
         {
             Some(Cause::INFERRED)
-        }
-        // It was only mentioned, but it may have been meant too.
-        Fate::Outweighed
-            if piece.mentioned
-                && field.subject
-                && !reading
-                    .standing()
-                    .take(MOST_COMPARED)
-                    .any(|other| other.item == statement.item) =>
-        {
-            Some(Cause::UNKNOWN_WORDS)
         }
         Fate::Negated if field.is_list || !others.any(|other| other.item != statement.item) => {
             Some(Cause::UNCLEAR_NEGATION)
@@ -211,11 +164,8 @@ fn conflicts(reading: &mut Reading, pack: &Pack) {
             .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
         {
             reading.doubts.push(Doubt {
-                cause: Cause::CONFLICT,
-                bytes,
-                field: check.fields().next(),
                 check: Some(index),
-                settled: false,
+                ..Doubt::new(Cause::CONFLICT, bytes, check.fields().next())
             });
         }
     }

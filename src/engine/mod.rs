@@ -1,15 +1,16 @@
 //! From text to values, confidence and a trace, for any pack. It knows no domain and no language.
 //!
-//! `chart` finds the words, `numbers` and `shapes`, and matches patterns over them. `choose` picks
-//! one reading, `asides` and `negation` scope it, `statements` and `settle` give its values, and
-//! `doubts` and `subjects` find whatever is left unsure. A [`Reading`] keeps all of that: it is its
-//! own trace.
+//! `markup` sets notation aside, and `chart` finds the words, `numbers` and `shapes`, and matches
+//! patterns over them. `choose` picks one reading, `clauses` accounts for each of its clauses,
+//! `negation` scopes it, and `statements` and `settle` give its values. `ties`, `doubts`, `subjects`
+//! and `unread` find whatever is left unsure. A [`Reading`] keeps all of that: it is its own trace.
 
-mod asides;
 pub(crate) mod chart;
 pub(crate) mod choose;
+mod clauses;
 pub(crate) mod confidence;
 mod doubts;
+pub(crate) mod markup;
 mod names;
 mod negation;
 mod numbers;
@@ -17,6 +18,8 @@ mod settle;
 mod shapes;
 mod statements;
 mod subjects;
+mod ties;
+mod unread;
 pub(crate) mod weigh;
 
 use std::ops::Range;
@@ -34,6 +37,7 @@ use crate::rules::pack::{Cause, Pack, Role, Roles, Rule, RuleId};
 /// One text as a pack reads it. Reading another into it reuses the buffers.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Reading {
+    pub markup: markup::Spans,
     pub tokens: Tokens,
     /// Every match, the losers too.
     pub chart: Chart,
@@ -57,9 +61,7 @@ pub(crate) struct Piece {
     /// Counts up at each break.
     pub clause: u32,
     pub polarity: Polarity,
-    pub aside: Option<Aside>,
-    /// A value that a remark talks about, rather than asks for.
-    pub mentioned: bool,
+    pub account: Account,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -70,13 +72,14 @@ pub(crate) enum Polarity {
     Kept,
 }
 
-/// Why some words ask for nothing, from the weakest evidence to the strongest.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Aside {
-    /// Its clause has a sign of small talk.
-    Chatter,
-    /// A cue says that it is a reason or a remark.
-    Reason,
+/// How far a piece is accounted for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Account {
+    Read,
+    /// Stray words in an order or an option.
+    Unread,
+    /// Part of a clause that only tells something, or that is not complete.
+    Aside,
 }
 
 /// One value given to one field.
@@ -96,7 +99,7 @@ pub(crate) enum Firmness {
     /// Its rule is `weak`.
     #[default]
     Weak,
-    /// It was talked about, rather than asked for.
+    /// It is a subject that an aside names.
     Mentioned,
     Firm,
 }
@@ -139,7 +142,7 @@ pub(crate) enum Fate {
     Contradicted,
     /// A flag or an answer decides the field.
     Overridden,
-    /// Part of a remark.
+    /// Part of an aside, or of withdrawn text.
     Aside,
     /// Outside the field's bounds.
     Invalid,
@@ -153,6 +156,8 @@ pub(crate) struct Doubt {
     pub field: Option<FieldId>,
     /// With [`Cause::CONFLICT`], the index of the pack's check.
     pub check: Option<usize>,
+    /// It rules out high confidence, whatever it costs and whatever the thresholds.
+    pub is_binding: bool,
     /// A person has answered it.
     pub settled: bool,
 }
@@ -160,12 +165,15 @@ pub(crate) struct Doubt {
 impl Reading {
     /// Reads prose, together with what flags or keys have `given`, which wins over it.
     pub fn read(&mut self, pack: &Pack, prose: &str, given: Vec<Statement>) -> Result<(), Problem> {
-        self.find_pieces(pack, prose)?;
+        check_length(prose)?;
+        let prose = &markup::read(prose, pack, &mut self.markup);
+        self.cut(pack, prose)?;
+        ties::raise(self, pack, prose);
         names::recognise(self, pack);
-        asides::mark(self, pack);
+        clauses::account(self, pack);
         negation::scope(self, pack);
         statements::collect(self, pack, prose);
-        self.statements.extend(given);
+        statements::add_given(self, given);
         settle::settle(self, pack);
         doubts::raise(self, pack);
         Ok(())
@@ -173,10 +181,15 @@ impl Reading {
 
     /// The first half of [`read`](Self::read), for a system that weighs the pieces itself.
     pub fn find_pieces(&mut self, pack: &Pack, text: &str) -> Result<(), Problem> {
+        check_length(text)?;
+        self.markup.clear();
+        self.cut(pack, text)
+    }
+
+    fn cut(&mut self, pack: &Pack, text: &str) -> Result<(), Problem> {
         self.pieces.clear();
         self.statements.clear();
         self.doubts.clear();
-        check_length(text)?;
         self.tokens.cut(text);
         self.chart.build(pack, &self.tokens, text)?;
         choose::pieces(self, pack);
@@ -226,12 +239,13 @@ impl Reading {
 }
 
 impl Doubt {
-    fn new(cause: Cause, bytes: Range<usize>, field: Option<FieldId>) -> Self {
+    pub fn new(cause: Cause, bytes: Range<usize>, field: Option<FieldId>) -> Self {
         Self {
             cause,
             bytes,
             field,
             check: None,
+            is_binding: cause.is_unread(),
             settled: false,
         }
     }
@@ -244,6 +258,25 @@ impl Piece {
 
     pub fn is(&self, cue: Cue) -> bool {
         self.role == Role::Cue(cue)
+    }
+
+    fn ends_a_clause(&self) -> bool {
+        matches!(self.role, Role::Cue(Cue::Break | Cue::So | Cue::Correct))
+    }
+
+    /// Whether it says what the request is about, in more than a common word.
+    fn names_a_subject(&self, chart: &Chart, pack: &Pack) -> bool {
+        self.matched.is_some_and(|(rule, found)| {
+            let rule = pack.rule(rule);
+            let fixed = rule
+                .sets
+                .iter()
+                .filter(|_| !rule.weak)
+                .map(|(field, _)| *field);
+            let slots = chart.slots(chart.matches[found].path);
+            let mut fields = slots.filter_map(|slot| slot.field).chain(fixed);
+            fields.any(|field| pack.field(field).subject)
+        })
     }
 }
 

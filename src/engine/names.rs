@@ -9,13 +9,12 @@ const REACH: usize = 3;
 
 /// In "deploy to the staging environment", the first word is the pack's verb and the last says nothing new.
 pub(super) fn recognise(reading: &mut Reading, pack: &Pack) {
-    if !reading.roles.has(Role::Unknown) && !reading.roles.has_any([Cue::Chatter]) {
+    if !reading.roles.has(Role::Unknown) {
         return;
     }
     for index in 0..reading.pieces.len() {
         let piece = &reading.pieces[index];
-        // A field may well be named by a word that is otherwise small talk.
-        if !matches!(piece.role, Role::Unknown | Role::Cue(Cue::Chatter)) {
+        if piece.role != Role::Unknown {
             continue;
         }
         let words = reading.tokens.folded_text(piece.tokens.clone());

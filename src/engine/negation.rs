@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Aside, Piece, Polarity, Reading};
+use super::{Account, Piece, Polarity, Reading};
 use crate::rules::format::table::Cue;
 use crate::rules::pack::{Cause, Pack, Role};
 
@@ -23,6 +23,7 @@ pub(super) fn scope(reading: &mut Reading, pack: &Pack) {
             continue;
         };
         let scope = Scope { reading, pack, cue };
+        let is_read = reading.pieces[cue].account == Account::Read;
         let Some(Target {
             value,
             forward,
@@ -30,8 +31,10 @@ pub(super) fn scope(reading: &mut Reading, pack: &Pack) {
         }) = scope
             .target(kind)
             .filter(|target| !scope.forbids_the_job(target.value))
+            // An aside may leave something out, which is the safe way to be wrong.
+            .filter(|target| is_read || scope.is_list(target.value) && kind != Cue::Keep)
         else {
-            if kind != Cue::Keep && reading.pieces[cue].aside < Some(Aside::Reason) {
+            if is_read {
                 let bytes = scope.with_its_verb();
                 reading.doubt(Cause::LOOSE_NEGATION, bytes, None);
             }
@@ -60,7 +63,7 @@ pub(super) fn scope(reading: &mut Reading, pack: &Pack) {
             } else {
                 Polarity::Negated
             };
-            (piece.aside, piece.mentioned) = (None, false);
+            piece.account = Account::Read;
         }
     }
 }
@@ -102,7 +105,6 @@ impl Scope<'_> {
                 mention
                     .or(behind)
                     .or_else(|| self.taken_back())
-                    .or_else(|| self.just_discussed())
                     .filter(|_| self.closes_its_phrase())
             }
         }
@@ -154,10 +156,9 @@ impl Scope<'_> {
                     });
                 }
                 Role::Cue(Cue::Action) => crossed_action = true,
-                Role::Unknown | Role::Cue(Cue::Chatter) if self.piece(self.cue).aside.is_none() => {
-                }
+                Role::Unknown if self.piece(self.cue).account == Account::Read => {}
                 role if role.is_filler() => {}
-                Role::Cue(Cue::Affirm | Cue::Request | Cue::Source | Cue::NotBefore) => {}
+                Role::Cue(Cue::Affirm | Cue::Request | Cue::NotBefore) => {}
                 _ => return None,
             }
         }
@@ -166,16 +167,33 @@ impl Scope<'_> {
 
     fn behind(&self) -> Option<Target> {
         let is_passed = |piece: &Piece| {
-            piece.role.is_passed_over()
+            piece.role.is_filler()
                 || matches!(
                     piece.role,
-                    Role::Cue(Cue::Affirm | Cue::Action | Cue::Request | Cue::Source)
+                    Role::Cue(Cue::Affirm | Cue::Action | Cue::Request)
                 )
         };
-        let value = (0..self.cue)
+        let mut before = (0..self.cue)
             .rev()
             .take(REACH)
-            .find(|&index| !is_passed(self.piece(index)))?;
+            .filter(|&index| !is_passed(self.piece(index)));
+        let nearest = before.clone().next()?;
+        // "3-4 is Ana's, skip": to leave a thing out is the safe way to be wrong about unread words.
+        let is_unread = |&index: &usize| {
+            matches!(
+                self.piece(index).role,
+                Role::Unknown | Role::Cue(Cue::Chatter)
+            )
+        };
+        let beyond = before.find(|index| !is_unread(index));
+        let value = beyond
+            .filter(|&value| {
+                self.is_list(value)
+                    && self.piece(value).clause == self.piece(self.cue).clause
+                    && self.closes_its_phrase()
+                    && !self.is_ordered(value)
+            })
+            .unwrap_or(nearest);
         let negates_action = self
             .neighbour(self.cue, true)
             .is_some_and(|next| self.piece(next).is(Cue::Action));
@@ -205,28 +223,25 @@ impl Scope<'_> {
 
     /// "3-4 is blocked, so skip it": the value that the clause before was about.
     fn just_discussed(&self) -> Option<Target> {
-        let tells = |index: usize| {
-            matches!(
-                self.piece(index).role,
-                Role::Cue(Cue::Chatter | Cue::Remark | Cue::Because)
-            )
-        };
         let is_discussed = |&value: &usize| {
-            let in_clause = |&other: &usize| self.piece(other).clause == self.piece(value).clause;
-            let is_told_of = || (value..self.cue).filter(in_clause).any(tells);
             self.is_free(value)
-                && self.can_be_run(value)
-                && (self.piece(value).mentioned || is_told_of())
+                && self.is_list(value)
+                && self.piece(value).account == Account::Aside
         };
         let mut discussed = (0..self.cue).rev().take(3 * REACH).filter(is_discussed);
         let value = discussed
             .next()
-            .filter(|_| self.piece(self.cue).aside.is_none())?;
+            .filter(|_| self.piece(self.cue).account == Account::Read)?;
         Some(Target {
             value,
             forward: false,
-            clear: self.piece(value).mentioned && discussed.next().is_none(),
+            clear: discussed.next().is_none(),
         })
+    }
+
+    fn is_ordered(&self, value: usize) -> bool {
+        self.neighbour(value, false)
+            .is_some_and(|verb| self.piece(verb).is(Cue::Action))
     }
 
     fn is_free(&self, value: usize) -> bool {
@@ -311,7 +326,7 @@ impl Scope<'_> {
 
     /// The nearest piece that is no filler.
     fn neighbour(&self, from: usize, forward: bool) -> Option<usize> {
-        let counts = |&index: &usize| !self.piece(index).role.is_passed_over();
+        let counts = |&index: &usize| !self.piece(index).role.is_filler();
         if forward {
             (from + 1..self.reading.pieces.len())
                 .take(REACH)

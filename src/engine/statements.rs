@@ -1,6 +1,8 @@
 //! Turning the chosen pieces into statements: one value for one field each.
 
-use super::{Fate, Firmness, Origin, Piece, Polarity, Reading, Statement};
+use super::markup::Markup;
+use super::{Account, Fate, Firmness, Origin, Piece, Polarity, Reading, Statement};
+use crate::base::tokens::Shape;
 use crate::rules::format::table::Cue;
 use crate::rules::pack::automaton::Part;
 use crate::rules::pack::field::FieldId;
@@ -11,6 +13,7 @@ pub(super) fn collect(reading: &mut Reading, pack: &Pack, text: &str) {
     let mut statements = std::mem::take(&mut reading.statements);
     let mut correcting = false;
     for index in 0..reading.pieces.len() {
+        let first = statements.len();
         match reading.pieces[index].role {
             Role::Value => {
                 correcting = false;
@@ -20,7 +23,7 @@ pub(super) fn collect(reading: &mut Reading, pack: &Pack, text: &str) {
                 correcting = true;
                 add_piece(reading, index, pack, text, &mut statements);
             }
-            Role::Cue(Cue::Number) if reading.pieces[index].aside.is_none() => {
+            Role::Cue(Cue::Number) if reading.pieces[index].account == Account::Read => {
                 let corrected = correcting
                     .then(|| corrected_number(reading, index, pack, text, &statements))
                     .flatten();
@@ -36,8 +39,64 @@ pub(super) fn collect(reading: &mut Reading, pack: &Pack, text: &str) {
             }
             _ => {}
         }
+        let said = &mut statements[first..];
+        let is_costly = |said: &Statement| pack.field(said.field).costly.contains(&said.item);
+        if said.iter().any(is_costly)
+            && reading.pieces[index].account == Account::Read
+            && !is_plain(reading, index, pack)
+        {
+            reading.pieces[index].account = Account::Unread;
+            said.iter_mut().for_each(|said| said.fate = Fate::Aside);
+        }
     }
     reading.statements = statements;
+}
+
+/// Adds what flags and keys give, but for flags in withdrawn text.
+pub(super) fn add_given(reading: &mut Reading, given: Vec<Statement>) {
+    let withdrawn = reading
+        .markup
+        .iter()
+        .filter(|(_, kind)| *kind == Markup::Withdrawn);
+    let withdrawn: Vec<_> = withdrawn.map(|(bytes, _)| bytes).collect();
+    reading.statements.extend(given.into_iter().map(|mut said| {
+        let around =
+            withdrawn.get(withdrawn.partition_point(|bytes| bytes.end <= said.bytes.start));
+        if around.is_some_and(|bytes| bytes.start <= said.bytes.start) {
+            said.fate = Fate::Aside;
+        }
+        said
+    }));
+}
+
+/// Whether a piece is firm enough for a costly value. One character of a longer word is not, nor is
+/// a common word that unread ones run on from, or a negation that reaches across them.
+fn is_plain(reading: &Reading, index: usize, pack: &Pack) -> bool {
+    let (piece, tokens) = (&reading.pieces[index], &reading.tokens.list);
+    let are_joined = |right: usize| {
+        let pair = tokens.get(right.wrapping_sub(1)..right + 1);
+        pair.is_some_and(|pair| {
+            pair.iter().all(|token| token.shape == Shape::Han) && !pair[1].spaced
+        })
+    };
+    let is_part_of_a_word =
+        piece.tokens.len() == 1 && (are_joined(piece.tokens.start) || are_joined(piece.tokens.end));
+    let is_unread = |other: usize| {
+        reading
+            .pieces
+            .get(other)
+            .is_some_and(|other| other.account == Account::Unread)
+    };
+    let is_loose = match piece.polarity {
+        Polarity::Plain => {
+            piece.role == Role::Value
+                && piece.rule(pack).is_some_and(|rule| rule.weak)
+                && is_unread(index + 1)
+                && are_joined(piece.tokens.end)
+        }
+        _ => is_unread(index.wrapping_sub(1)),
+    };
+    !is_part_of_a_word && !is_loose
 }
 
 fn follows_negation(before: &[Piece]) -> bool {
@@ -60,7 +119,9 @@ fn add_piece(
         return;
     };
     let (rule, first) = (pack.rule(rule), statements.len());
-    let fate = if piece.aside.is_some() {
+    let is_mention = piece.account != Account::Read;
+    // A subject that an aside names is the best guess where no order names one.
+    let fate = if is_mention && !piece.names_a_subject(&reading.chart, pack) {
         Fate::Aside
     } else {
         Fate::Stands
@@ -68,7 +129,7 @@ fn add_piece(
     let state = |field: FieldId, item: Item| {
         let firmness = match piece.polarity {
             Polarity::Plain if rule.weak => Firmness::Weak,
-            Polarity::Plain if piece.mentioned => Firmness::Mentioned,
+            Polarity::Plain if is_mention => Firmness::Mentioned,
             _ => Firmness::Firm,
         };
         Statement {

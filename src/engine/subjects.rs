@@ -2,19 +2,16 @@
 
 use std::ops::Range;
 
-use super::{Fate, Piece, Polarity, Reading, Statement};
+use super::{Account, Fate, Piece, Polarity, Reading, Statement};
 use crate::rules::format::table::Cue;
-use crate::rules::pack::{Cause, Pack, Role};
+use crate::rules::pack::{Cause, Pack};
 
 pub(super) fn doubt(reading: &mut Reading, pack: &Pack) {
     if let Some(bytes) = options_per_subject(reading, pack) {
         reading.doubt(Cause::OPTIONS_PER_SUBJECT, bytes, None);
     }
-    if let Some(bytes) = only_talked_about(reading, pack) {
-        reading.doubt(Cause::NO_ORDER, bytes, None);
-    }
-    if let Some(bytes) = talk_between_subjects(reading, pack) {
-        reading.doubt(Cause::UNKNOWN_WORDS, bytes, None);
+    if let Some(bytes) = negated_order(reading, pack) {
+        reading.doubt(Cause::LOOSE_NEGATION, bytes, None);
     }
 }
 
@@ -61,51 +58,21 @@ fn options_per_subject(reading: &Reading, pack: &Pack) -> Option<Range<usize>> {
     (is_contrasted || options.any(is_for_one)).then_some(first.bytes.start..last.bytes.end)
 }
 
-/// "Epic 4, oh I got mixed up, epic 2": small talk between two subjects may be taking the first back.
-fn talk_between_subjects(reading: &Reading, pack: &Pack) -> Option<Range<usize>> {
-    if !reading.roles.has(Role::Unknown) {
-        return None;
-    }
-    let mut clauses = reading
-        .standing()
-        .filter(|statement| pack.field(statement.field).subject)
-        .filter_map(|statement| Some(reading.pieces[statement.piece()?].clause));
-    let between = clauses.next()? + 1..clauses.next_back()?;
-    let is_talk = |piece: &Piece| {
-        piece.role == Role::Unknown && piece.aside.is_some() && between.contains(&piece.clause)
-    };
-    reading
-        .pieces
+/// "Don't canary the api": with no other verb, what is negated before the subject is the order itself.
+fn negated_order(reading: &Reading, pack: &Pack) -> Option<Range<usize>> {
+    let pieces = &reading.pieces;
+    let negator = pieces
         .iter()
-        .position(is_talk)
-        .map(|piece| reading.bytes(piece))
-}
-
-/// "Epic 3 is late": a subject that is talked about, in a text that asks for nothing.
-fn only_talked_about(reading: &Reading, pack: &Pack) -> Option<Range<usize>> {
-    const TALK: [Cue; 4] = [Cue::Chatter, Cue::Colour, Cue::Remark, Cue::So];
-    let orders = |piece: &Piece| piece.is(Cue::Action) && piece.aside.is_none();
-    if !reading.roles.has_any(TALK) || reading.pieces.iter().any(orders) {
-        return None;
-    }
-    let is_subject = |statement: &&Statement| pack.field(statement.field).subject;
-    let subject = reading.standing().find(is_subject)?.piece()?;
-    // An option is an order in itself, unless a verb tells it of the subject: "epic 3 has e2e".
-    let is_told = |option: usize| {
-        let span = &reading.pieces[subject.min(option)..=subject.max(option)];
-        let tells = |piece: &Piece| piece.is(Cue::Chatter) && piece.aside.is_none();
-        span.iter()
-            .all(|piece| piece.clause == span[0].clause && piece.polarity == Polarity::Plain)
-            && span.iter().any(tells)
-    };
-    let mut options = reading
+        .position(|piece| piece.role.negates() && piece.account == Account::Read)?;
+    let negated =
+        (negator..pieces.len()).find(|&index| pieces[index].polarity != Polarity::Plain)?;
+    let mut subjects = reading
         .standing()
-        .filter(|statement| !is_subject(statement) && !statement.is_weak());
-    if options.any(|option| !option.piece().is_some_and(is_told)) {
-        return None;
-    }
-    let clause = reading.pieces[subject].clause;
-    let talks = |piece: &Piece| piece.clause == clause && TALK.iter().any(|&cue| piece.is(cue));
-    let talk = reading.pieces.iter().position(talks)?;
-    Some(reading.bytes(subject.min(talk)).start..reading.bytes(subject.max(talk)).end)
+        .filter(|said| pack.field(said.field).subject)
+        .filter_map(Statement::piece);
+    let subject = subjects.next()?;
+    let mut others = pieces[..negator].iter().chain(&pieces[negated..]);
+    let is_ordered = others.any(|piece| piece.is(Cue::Action) && piece.account == Account::Read);
+    (subject >= negated && pieces[subject].clause == pieces[negator].clause && !is_ordered)
+        .then(|| reading.bytes(negator).start..reading.bytes(subject).end)
 }

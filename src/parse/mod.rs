@@ -175,7 +175,10 @@ impl Parser {
         if let Some(items) = said.bare_words(field) {
             return Some(items);
         }
-        let mut words = reading.pieces.iter().filter(|piece| !piece.is(Cue::Filler));
+        let mut words = reading
+            .pieces
+            .iter()
+            .filter(|piece| !piece.role.is_filler());
         let (_, index) = words
             .next()
             .filter(|piece| piece.is(Cue::Number) && words.next().is_none())?

@@ -20,6 +20,9 @@ use crate::rules::{Messages, Rules};
 /// A decision has no room for more.
 pub(crate) const MOST_OPTIONS: usize = 4;
 
+/// Stretches of unread words that one question quotes.
+const MOST_QUOTED: usize = 3;
+
 /// What choosing an option does.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Effect {
@@ -100,8 +103,7 @@ impl Request {
     pub fn ask(&self, index: usize, round: Round, messages: Messages<'_>) -> Asking {
         let doubt = &self.reading.doubts[index];
         let is_guess = doubt.cause == Cause::SLIP
-            || (doubt.field.is_some()
-                && ![Cause::UNKNOWN_WORDS, Cause::UNCLEAR_NEGATION].contains(&doubt.cause));
+            || (doubt.field.is_some() && doubt.cause != Cause::UNCLEAR_NEGATION);
         let (offers, reason) = match doubt.field {
             Some(field) if doubt.cause == Cause::CONTRADICTION => {
                 (self.values_said(field, messages), "why.said_last")
@@ -126,7 +128,16 @@ impl Request {
         messages: Messages<'_>,
     ) -> Asking {
         let doubt = &self.reading.doubts[index];
-        let name = &self.pack.penalty(doubt.cause).name;
+        let cause = if doubt.cause.is_unread() {
+            Cause::UNKNOWN_WORDS
+        } else {
+            doubt.cause
+        };
+        let name = &self.pack.penalty(cause).name;
+        let described = self
+            .together_with(doubt)
+            .take(MOST_QUOTED)
+            .map(|doubt| messages.text(self.describe(doubt, messages)));
         offers.truncate(MOST_OPTIONS);
         let title = messages
             .find(&format!("doubt.{name}.title"))
@@ -139,7 +150,7 @@ impl Request {
             title,
             question: messages.text(msg!(
                 "doubt.question_text",
-                doubt = messages.text(self.describe(doubt, messages))
+                doubt = described.collect::<Vec<_>>().join(" ")
             )),
             options: offers
                 .iter()
@@ -158,6 +169,12 @@ impl Request {
             decision: Decision::new(draft, round, messages),
             effects,
         }
+    }
+
+    /// The doubts that one decision covers: all that is unread, or else the one.
+    fn together_with<'d>(&'d self, doubt: &'d Doubt) -> impl Iterator<Item = &'d Doubt> {
+        let open = self.reading.open_doubts();
+        open.filter(move |other| doubt.is_asked_with(other))
     }
 
     fn values_said(&self, id: FieldId, messages: Messages<'_>) -> Vec<Offer> {
@@ -255,7 +272,17 @@ impl Request {
                     Effect::Reread(rule.sets.clone()),
                 )
             });
-        offers.chain([Offer::rephrase(), Offer::cancel()]).collect()
+        let mut offers: Vec<Offer> = offers.collect();
+        // Two cuts of the words, rather than two rules for them.
+        if offers.is_empty() {
+            return vec![
+                Offer::rephrase(),
+                Offer::new("keep", msg!("option.keep"), Effect::Keep),
+                Offer::cancel(),
+            ];
+        }
+        offers.extend([Offer::rephrase(), Offer::cancel()]);
+        offers
     }
 
     fn guess(&self, doubt: &Doubt, messages: Messages<'_>) -> Vec<Offer> {
@@ -283,14 +310,12 @@ impl Request {
 
     /// Going on is never the recommendation here: the words may have been the point of the request.
     fn not_understood(&self, doubt: &Doubt) -> (Vec<Offer>, &'static str) {
-        let go_on = Offer::new(
-            "ignore",
-            msg!(
-                "option.ignore",
-                words = excerpt(self.words(&doubt.bytes), 40)
-            ),
-            Effect::Keep,
-        );
+        let words = self
+            .together_with(doubt)
+            .take(MOST_QUOTED + 1)
+            .map(|doubt| self.words(&doubt.bytes));
+        let words = excerpt(&words.collect::<Vec<_>>().join(" … "), 60);
+        let go_on = Offer::new("ignore", msg!("option.ignore", words = words), Effect::Keep);
         match Score::after([doubt].into_iter(), &self.pack).level {
             Level::Low => (
                 vec![Offer::cancel(), Offer::rephrase(), go_on],
@@ -312,10 +337,10 @@ impl Request {
             Effect::Set(field, item) => vec![(*field, item.clone())],
             Effect::Reread(values) => values.clone(),
         };
-        let doubted = self.reading.doubts[doubt].bytes.clone();
+        let doubt = self.reading.doubts[doubt].clone();
         let overridden = |field: FieldId, bytes: &Range<usize>| match effect {
             Effect::Set(id, _) | Effect::Unset(id) => field == *id,
-            Effect::Reread(_) => *bytes == doubted,
+            Effect::Reread(_) => *bytes == doubt.bytes,
             _ => false,
         };
         let reading = &mut self.reading;
@@ -331,13 +356,19 @@ impl Request {
                 .map(|(field, item)| given(field, item, 0..0, Origin::Answer)),
         );
         // Doubts about a value that is gone go with it.
-        for (index, other) in reading.doubts.iter_mut().enumerate() {
-            other.settled |= index == doubt
+        for other in &mut reading.doubts {
+            other.settled |= doubt.is_asked_with(other)
                 || other
                     .field
                     .is_some_and(|field| overridden(field, &other.bytes));
         }
         Outcome::Settled
+    }
+}
+
+impl Doubt {
+    fn is_asked_with(&self, other: &Self) -> bool {
+        self == other || self.cause.is_unread() && other.cause.is_unread()
     }
 }
 

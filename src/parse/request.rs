@@ -12,7 +12,7 @@ use crate::base::layout::excerpt;
 use crate::base::limits::REQUEST_BYTES;
 use crate::base::problem::{Message, Problem, msg};
 use crate::engine::confidence::Score;
-use crate::engine::{Doubt, Fate, Reading};
+use crate::engine::{Account, Doubt, Fate, Reading};
 use crate::precise::Split;
 use crate::rules::Messages;
 use crate::rules::format::table::Cue;
@@ -196,11 +196,10 @@ impl Request {
 
     /// Each stretch of words that no rule matched.
     pub fn unmatched(&self) -> impl Iterator<Item = &str> {
-        let unknown = self
-            .reading
-            .pieces
-            .iter()
-            .filter(|piece| piece.role == Role::Unknown);
+        let unknown = self.reading.pieces.iter().filter(|piece| {
+            piece.role == Role::Unknown
+                || piece.matched.is_none() && piece.account == Account::Unread
+        });
         unknown.map(|piece| self.words(&self.reading.tokens.bytes(piece.tokens.clone())))
     }
 

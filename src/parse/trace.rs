@@ -8,10 +8,10 @@ use serde::Serialize;
 use super::request::Request;
 use super::value::Value;
 use crate::engine::chart::Match;
-use crate::engine::{Fate, Origin, Piece, Polarity, Statement};
-use crate::rules::format::table::Cue;
+use crate::engine::markup::Markup;
+use crate::engine::{Account, Fate, Origin, Piece, Polarity, Statement};
 use crate::rules::pack::field::Field;
-use crate::rules::pack::{Role, Rule};
+use crate::rules::pack::{Cause, Role, Rule};
 
 /// One stretch of a request and what it did, or where a value came from.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -69,7 +69,7 @@ pub enum TraceKind {
     Cue,
     /// It means nothing.
     Filler,
-    /// It is part of a reason or of small talk.
+    /// It is part of a clause that only tells something, and was not read.
     Aside,
     /// A rule matched it in order to raise a doubt.
     Doubt,
@@ -154,6 +154,16 @@ impl Request {
             entries.extend((!speaks).then(|| self.of_piece(piece)));
             entries.extend(self.losers_to(piece));
         }
+        entries.extend(reading.markup.iter().filter_map(|(bytes, markup)| {
+            let entry = |kind| TraceEntry::new(kind, &self.text, bytes.clone());
+            match markup {
+                Markup::Notation => Some(entry(TraceKind::Filler)),
+                Markup::Withdrawn => Some(
+                    entry(TraceKind::Doubt).detailed(&*self.pack.penalty(Cause::WITHDRAWN).name),
+                ),
+                Markup::Quoted => None,
+            }
+        }));
         entries.sort_by_key(|entry| (entry.text.is_empty(), entry.start));
         entries
     }
@@ -199,9 +209,10 @@ impl Request {
 
     fn of_piece(&self, piece: &Piece) -> TraceEntry {
         let kind = match piece.role {
+            _ if piece.account == Account::Aside => TraceKind::Aside,
+            _ if piece.account == Account::Unread => TraceKind::Unknown,
             role if role.is_filler() => TraceKind::Filler,
-            Role::Cue(Cue::Not | Cue::NotBefore | Cue::NotAfter | Cue::Keep) => TraceKind::Negator,
-            _ if piece.aside.is_some() => TraceKind::Aside,
+            role if role.negates() => TraceKind::Negator,
             Role::Cue(_) => TraceKind::Cue,
             Role::Value => TraceKind::Evidence,
             Role::Doubt => TraceKind::Doubt,

@@ -71,7 +71,7 @@ struct List<'p> {
 
 impl List<'_> {
     fn add_piece(&mut self, piece: &Piece, bytes: Range<usize>) {
-        if piece.is(Cue::Filler) {
+        if piece.role.is_filler() {
             return;
         }
         let clue = Clue {

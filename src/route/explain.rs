@@ -10,7 +10,6 @@ use crate::engine::Reading;
 use crate::engine::weigh::Clue;
 use crate::parse::trace::{TraceEntry, TraceKind};
 use crate::parse::value::Value;
-use crate::rules::format::table::Cue;
 use crate::rules::format::weighing::Near;
 use crate::rules::pack::weighing::Kinds;
 
@@ -87,7 +86,7 @@ pub(super) fn trace(judged: &Judged<'_>, reading: &Reading, intent: Intent) -> V
         let bytes = reading.bytes(index);
         let next = judged.clues.partition_point(|c| c.bytes.end <= bytes.start);
         let is_free = (judged.clues.get(next)).is_none_or(|clue| clue.bytes.start >= bytes.end);
-        if piece.is(Cue::Filler) && is_free {
+        if piece.role.is_filler() && is_free {
             let filler = TraceEntry::new(TraceKind::Filler, judged.text, bytes);
             entries.push(filler.by(piece.rule(judged.pack)));
         }

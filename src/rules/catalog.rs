@@ -39,15 +39,21 @@ const DOUBT_PREFIX: &str = "doubt.";
 
 impl Catalog {
     /// Lays an overlay's entries over what is here. A key that nothing reads is an error.
-    pub fn extend(&mut self, file: &File, problems: &mut Vec<Problem>) {
+    pub fn extend(
+        &mut self,
+        file: &File,
+        is_retired: impl Fn(&str) -> bool,
+        problems: &mut Vec<Problem>,
+    ) {
         for (key, wording) in file.table.messages.iter() {
             problems.extend(
-                unknown_key(MESSAGES, file, key).filter(|_| !key.starts_with(DOUBT_PREFIX)),
+                unknown_key(MESSAGES, file, key)
+                    .filter(|_| !key.starts_with(DOUBT_PREFIX) && !is_retired(key)),
             );
             self.messages.insert(key.to_string(), wording.clone());
         }
         for (key, words) in file.table.lists.iter() {
-            problems.extend(unknown_key(LISTS, file, key));
+            problems.extend(unknown_key(LISTS, file, key).filter(|_| !is_retired(key)));
             // A copy of a built-in table adds nothing.
             let known = builtin(LISTS, key).unwrap_or_default();
             let new = words.iter().filter(|word| !known.contains(&word.as_str()));
@@ -57,7 +63,7 @@ impl Catalog {
                 .extend(new.cloned());
         }
         for (key, weight) in file.table.weights.iter() {
-            problems.extend(unknown_key(WEIGHTS, file, key));
+            problems.extend(unknown_key(WEIGHTS, file, key).filter(|_| !is_retired(key)));
             self.weights.insert(key.to_string(), *weight);
         }
     }

@@ -7,6 +7,7 @@ pub(crate) mod format;
 pub(crate) mod layers;
 mod live;
 pub(crate) mod pack;
+mod retired;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock, OnceLock};
@@ -177,9 +178,12 @@ impl RuleSet {
     }
 
     fn lay_over(&mut self, overlays: Vec<File>, problems: &mut Vec<Problem>) {
-        overlays
-            .iter()
-            .for_each(|file| self.catalog.extend(file, problems));
+        let successors = retired::successors();
+        problems.extend(retired::warnings(&overlays, &successors));
+        for file in &overlays {
+            self.catalog
+                .extend(file, |key| successors.contains_key(key), problems);
+        }
         let mut changed: BTreeSet<String> = overlays
             .iter()
             .filter(|file| file.table.shapes_a_pack())

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::plan::Wish;
 use super::project::Project;
 use super::result::{ParseSource, Status};
-use super::session::{Session, Stage};
+use super::session::{Phase, Session};
 use super::turn::Turn;
 use crate::base::layout::excerpt;
 use crate::base::limits::REQUEST_BYTES;
 use crate::base::problem::{Problem, Severity, msg};
-use crate::engine::{Reading, Statement};
+use crate::engine::{Firmness, Origin, Reading, Statement};
 
 /// The pack that reads yes, no and modify.
 const REPLY_PACK: &str = "reply";
@@ -35,9 +35,9 @@ impl Session {
     pub fn answer(&mut self, answer: &str) {
         // Whatever follows a yes, other than another yes, shows that the yes was not the last word.
         if self.status() == Status::Confirmed && self.reply(answer) != Some(Reply::Confirm) {
-            (self.stage, self.needs_a_yes) = (Stage::Deciding, true);
+            (self.phase, self.needs_a_yes) = (Phase::Deciding, true);
         }
-        if matches!(self.stage, Stage::Ended(_)) {
+        if matches!(self.phase, Phase::Ended(_)) {
             let is_worth_saying = self.status() != Status::Failure;
             return self
                 .problems
@@ -62,11 +62,11 @@ impl Session {
         self.problems.clear();
         let expected = self.expected.clone();
         self.expected = expected.clone().or(shown);
-        match self.stage {
-            Stage::Guide(_) => self.answer(line),
+        match self.phase {
+            Phase::Guide(_) => self.answer(line),
             _ if !line.trim().is_empty() => self.answer(line),
-            Stage::Deciding if self.open_questions().next().is_none() => self.answer(REPLIES[0].0),
-            Stage::Modifying => self.stage = Stage::Deciding,
+            Phase::Deciding if self.open_questions().next().is_none() => self.answer(REPLIES[0].0),
+            Phase::Modifying => self.phase = Phase::Deciding,
             _ => {}
         }
         self.expected = expected;
@@ -75,7 +75,7 @@ impl Session {
     /// The person has left: Ctrl-C, or the end of input.
     pub(crate) fn abandon(&mut self) {
         self.problems.clear();
-        self.stage = Stage::Ended(Status::Rejected);
+        self.phase = Phase::Ended(Status::Rejected);
     }
 
     /// Reads later answers against other rules and files. What is already decided stays decided.
@@ -86,6 +86,7 @@ impl Session {
         let mut again = Self {
             lang: self.lang,
             explain: self.explain,
+            is_attended: self.is_attended,
             ..Self::new(project, &self.request)
         };
         if self.source == ParseSource::Interactive {
@@ -104,28 +105,28 @@ impl Session {
     }
 
     fn take(&mut self, answer: &str) -> Result<(), Vec<Problem>> {
-        if self.stage == Stage::Deciding && self.decide(answer) {
+        if self.phase == Phase::Deciding && self.decide(answer) {
             return Ok(());
         }
         let reply = self.reply(answer);
-        match (self.stage, reply) {
+        match (self.phase, reply) {
             (_, Some(Reply::Reject)) if !self.is_optional_step() => {
-                self.stage = Stage::Ended(Status::Rejected)
+                self.phase = Phase::Ended(Status::Rejected)
             }
-            (Stage::Guide(step), _) => return self.guide(step, answer, reply),
-            (Stage::Rephrasing, _) => return self.modify(Wish::default(), answer),
+            (Phase::Guide(step), _) => return self.guide(step, answer, reply),
+            (Phase::Rephrasing(turn), _) => return self.modify(answer, Some(turn)),
             (_, Some(Reply::Modify)) if self.is_out_of_modifications() => self.give_up(),
-            (_, Some(Reply::Modify)) => self.stage = Stage::Modifying,
-            (Stage::Deciding, Some(Reply::Confirm)) if self.open_questions().next().is_none() => {
+            (_, Some(Reply::Modify)) => self.phase = Phase::Modifying,
+            (Phase::Deciding, Some(Reply::Confirm)) if self.open_questions().next().is_none() => {
                 self.confirm()
             }
-            (Stage::Deciding, Some(Reply::Confirm)) => {
+            (Phase::Deciding, Some(Reply::Confirm)) => {
                 return self
                     .agree()
                     .then_some(())
                     .ok_or_else(|| vec![self.unclear(answer)]);
             }
-            _ => return self.modify(self.wish.clone(), answer),
+            _ => return self.modify(answer, None),
         }
         Ok(())
     }
@@ -139,7 +140,7 @@ impl Session {
                 .find(|(known, _)| *known == name)
                 .map(|(_, reply)| *reply)
         };
-        if self.stage == Stage::Deciding
+        if self.phase == Phase::Deciding
             && self.open_questions().next().is_none()
             && let Some(picked) = self.confirmation(&self.plan()?).pick(answer, rules)
         {
@@ -160,17 +161,47 @@ impl Session {
         )
     }
 
-    fn modify(&mut self, base: Wish, answer: &str) -> Result<(), Vec<Problem>> {
+    fn modify(&mut self, answer: &str, replaced: Option<usize>) -> Result<(), Vec<Problem>> {
         let turn = self.read_change(answer)?;
         if self.is_out_of_modifications() {
             self.give_up();
             return Ok(());
         }
-        self.wish = self.wish_after(base, turn)?;
+        self.wish = match replaced {
+            Some(index) => self.wish_with(index, turn)?,
+            None => self.wish_after(self.wish.clone(), turn)?,
+        };
         self.needs_a_yes |= self.wish.was_retargeted_loosely;
         self.modifications.push(answer.into());
-        self.stage = Stage::Deciding;
+        self.phase = Phase::Deciding;
         Ok(())
+    }
+
+    /// The wish with one turn said anew. Every other turn stays, and so do that one's flags for options.
+    fn wish_with(&self, index: usize, anew: Turn) -> Result<Wish, Vec<Problem>> {
+        let (project, old) = (self.loaded(), &self.wish.turns[index]);
+        let mut earlier = std::iter::successors(Some(&self.wish), |wish| wish.before.as_deref());
+        let mut wish = earlier
+            .find(|wish| wish.turns.len() == index)
+            .cloned()
+            .unwrap_or_default();
+        let flags = old.request.reading.standing().filter(|said| {
+            said.origin == Origin::Flag
+                && !project.fields.include.has(said.field)
+                && !anew.request.states(said.field)
+        });
+        let mut flags: Vec<&str> = flags.map(|flag| old.request.words(&flag.bytes)).collect();
+        flags.dedup();
+        let text = format!("{} {}", anew.request.text, flags.join(" "));
+        let later = self.wish.turns[index + 1..]
+            .iter()
+            .map(|turn| (turn.request.text.as_str(), turn.answer));
+        for (text, answer) in [(text.trim_end(), anew.answer)].into_iter().chain(later) {
+            let (turn, read) = Turn::read(text, project, answer);
+            read.map_err(|problem| vec![problem])?;
+            wish = self.wish_after(wish, turn)?;
+        }
+        Ok(wish)
     }
 
     /// An answer as a turn that changes something. A bare verb changes nothing, whatever it implies.
@@ -179,7 +210,7 @@ impl Session {
         read.map_err(|problem| vec![problem])?;
         let reading = &turn.request.reading;
         let is_idle = |said: &Statement| {
-            said.is_weak()
+            said.firmness == Firmness::Weak
                 && self.wish.value(said.field, self.loaded()) == Some((&said.item).into())
         };
         if reading.standing().all(is_idle) {
@@ -211,6 +242,6 @@ impl Session {
             "sprint.too_many_modifications",
             most = self.most_modifications()
         )));
-        self.stage = Stage::Ended(Status::Rejected);
+        self.phase = Phase::Ended(Status::Rejected);
     }
 }

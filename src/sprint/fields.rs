@@ -1,4 +1,4 @@
-//! The fields of the sprint pack that select stories. Every other field is an option.
+//! The fields of the sprint pack that select stories and stages. Every other field is an option.
 
 use crate::rules::pack::Pack;
 use crate::rules::pack::field::{Field, FieldId};
@@ -9,7 +9,9 @@ pub(super) struct Fields {
     pub include: Side,
     pub exclude: Side,
     pub except_numbers: FieldId,
+    pub except_places: FieldId,
     pub filter: FieldId,
+    pub stages: FieldId,
 }
 
 /// The fields that name what to run, or those that name what not to.
@@ -43,12 +45,14 @@ impl Fields {
                 numbers: id("except_story_numbers"),
             },
             except_numbers: id("except_numbers"),
+            except_places: id("except_places"),
             filter: id("filter"),
+            stages: id("stages"),
         }
     }
 
     pub fn is_target(self, field: FieldId) -> bool {
-        [self.epic_spec, self.except_numbers].contains(&field)
+        [self.epic_spec, self.except_numbers, self.except_places].contains(&field)
             || self.include.has(field)
             || self.exclude.has(field)
     }
@@ -56,6 +60,6 @@ impl Fields {
     /// The filter, then the options.
     pub fn settings(self, pack: &Pack) -> impl Iterator<Item = (FieldId, &Field)> {
         pack.fields_by_id()
-            .filter(move |(id, _)| !self.is_target(*id))
+            .filter(move |(id, _)| !self.is_target(*id) && *id != self.stages)
     }
 }

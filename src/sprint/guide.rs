@@ -6,7 +6,7 @@ use super::board::{Board, Epic};
 use super::dialogue::Reply;
 use super::plan::Wish;
 use super::result::Status;
-use super::session::{Session, Stage};
+use super::session::{Phase, Session};
 use crate::base::layout::{excerpt, table};
 use crate::base::problem::{Problem, msg};
 use crate::decision::{Choice, Decision, Draft, Round};
@@ -23,7 +23,7 @@ const BAR_WIDTH: usize = 12;
 
 impl Session {
     /// Turns a redirected request into the guide. What the request said beside `--interactive` still holds.
-    pub(crate) fn start_guide(&mut self) {
+    pub(super) fn start_guide(&mut self) {
         if self.status() != Status::Redirected {
             return;
         }
@@ -42,16 +42,16 @@ impl Session {
                     .map_err(|problem| vec![problem])
             });
         match started {
-            Ok(()) => (self.wish, self.stage) = (wish, Stage::Guide(Step::Epics)),
+            Ok(()) => (self.wish, self.phase) = (wish, Phase::Guide(Step::Epics)),
             Err(problems) => {
-                (self.problems, self.stage) = (problems, Stage::Ended(Status::Failure))
+                (self.problems, self.phase) = (problems, Phase::Ended(Status::Failure))
             }
         }
     }
 
     /// At "any options?", no means none.
     pub(super) fn is_optional_step(&self) -> bool {
-        self.stage == Stage::Guide(Step::Options)
+        self.phase == Phase::Guide(Step::Options)
     }
 
     pub(super) fn guide(
@@ -65,10 +65,10 @@ impl Session {
             Step::Epics if is_default => (
                 self.default_epics()
                     .filter(|_| self.wish.include.is_empty()),
-                Stage::Guide(Step::Filter),
+                Phase::Guide(Step::Filter),
             ),
-            Step::Epics => (Some(as_epics(answer)), Stage::Guide(Step::Filter)),
-            Step::Filter if is_default => (None, Stage::Guide(Step::Options)),
+            Step::Epics => (Some(as_epics(answer)), Phase::Guide(Step::Filter)),
+            Step::Filter if is_default => (None, Phase::Guide(Step::Options)),
             Step::Filter => {
                 let picked = self
                     .filter_decision()
@@ -76,16 +76,16 @@ impl Session {
                     .map(|picked| format!("--filter {}", picked.option_id));
                 (
                     Some(picked.unwrap_or_else(|| answer.into())),
-                    Stage::Guide(Step::Options),
+                    Phase::Guide(Step::Options),
                 )
             }
-            Step::Options => ((!is_default).then(|| answer.to_owned()), Stage::Deciding),
+            Step::Options => ((!is_default).then(|| answer.to_owned()), Phase::Deciding),
         };
         if let Some(change) = change {
             self.wish = self.wish_after(self.wish.clone(), self.read_change(&change)?)?;
         }
         if !self.wish.include.is_empty() {
-            self.stage = next;
+            self.phase = next;
         }
         Ok(())
     }

@@ -17,18 +17,22 @@
 //! # Ok::<(), yitu::Error>(())
 //! ```
 
+mod assignment;
 mod board;
 mod config;
 mod dialogue;
 mod fields;
+mod ground;
 mod guide;
 mod plan;
 mod project;
 mod questions;
 mod result;
+mod runner;
 mod screen;
 mod session;
 mod spec;
+mod stages;
 mod targets;
 #[cfg(test)]
 mod tests;

@@ -1,9 +1,12 @@
 //! The turns so far, merged into one wish, and that wish as a list of stories with its options.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 
-use super::board::{Ambiguity, Board, Filter, Selection, Target};
+use super::board::{Ambiguity, Board, Filter, Selection, Story, Target};
 use super::project::Loaded;
+use super::stages::{Stage, Stages};
 use super::targets::Resolver;
 use super::turn::Turn;
 use crate::base::by_name::ByName;
@@ -11,11 +14,11 @@ use crate::base::digest;
 use crate::base::layout::excerpt;
 use crate::base::limits::SPRINT_RANGES;
 use crate::base::problem::{Problem, msg};
-use crate::engine::{Doubt, Fate, Statement};
+use crate::engine::{Doubt, Fate, Firmness, Statement};
 use crate::parse::value::Value;
 use crate::rules::format::table::Cue;
 use crate::rules::pack::field::{FieldId, INVALID};
-use crate::rules::pack::item::{Extent, Item};
+use crate::rules::pack::item::{Extent, Item, Scalar};
 use crate::rules::pack::{Cause, Role};
 
 pub(super) const NOT_UNDERSTOOD: &str = "nl_parse_failed";
@@ -26,6 +29,8 @@ const PARALLEL: &str = "parallel";
 #[derive(Debug, Clone, Default)]
 pub(super) struct Wish {
     pub turns: Vec<Turn>,
+    /// The wish as it stood before its last turn.
+    pub before: Option<Arc<Wish>>,
     pub include: Vec<Target>,
     pub exclude: Vec<Target>,
     /// The last turn changed the targets in words that do not say how much of the rest is to stay.
@@ -39,6 +44,7 @@ pub(super) struct Plan<'p> {
     pub selection: Selection<'p>,
     pub epic_spec: String,
     pub filter: String,
+    pub stages: Stages,
     pub options: ByName<Value>,
     pub notes: Vec<Problem>,
 }
@@ -47,12 +53,12 @@ impl Wish {
     /// Lays a turn over what was said before. On an error the wish is of no further use.
     pub fn add(&mut self, mut turn: Turn, project: &Loaded, board: &Board) -> Result<(), Problem> {
         let (fields, pack) = (project.fields, &project.pack);
-        if !self.include.is_empty() {
-            // Once there is a target, a bare "all" is about its stories.
+        self.before = Some(Arc::new(self.clone()));
+        let has_earlier = !self.include.is_empty();
+        if has_earlier {
+            // Once there is a target, a bare "all" or a bare stage is about its stories.
             let is_vague = |said: &&mut Statement| {
-                said.is_weak()
-                    && said.field == fields.include.epics
-                    && said.item.value.as_int().is_none()
+                said.firmness == Firmness::Weak && fields.include.has(said.field)
             };
             turn.request
                 .reading
@@ -62,6 +68,13 @@ impl Wish {
                 .for_each(|said| said.fate = Fate::Outweighed);
         }
         check_ranges(&turn, project)?;
+        if has_earlier {
+            self.exclude_rows(&mut turn, project, board)?;
+        }
+        let stages = match turn.request.states(fields.stages) {
+            true => Stages::of(turn.request.items(fields.stages)),
+            false => self.stages(project),
+        };
         let pieces = &turn.request.reading.pieces;
         let is_restricted = pieces.iter().any(|piece| piece.is(Cue::Restrict));
         let resolve = |turn: &Turn, side, outer: &[Target]| {
@@ -71,13 +84,21 @@ impl Wish {
                 board,
                 outer_epic: only_epic(outer, board),
                 is_restricted,
+                has_earlier,
+                stages: &stages,
+                as_bmad_does: project.runner_chooses(),
             }
             .resolve()
         };
         let include = resolve(&turn, fields.include, &self.include);
         let key = |target: &Target| target.to_string().replace('.', "-");
         let (named, excluded) = (
-            include.list.iter().map(key).collect::<IndexSet<_>>(),
+            include
+                .list
+                .iter()
+                .chain(&include.leading)
+                .map(key)
+                .collect::<IndexSet<_>>(),
             self.exclude.len(),
         );
         self.exclude
@@ -91,20 +112,20 @@ impl Wish {
             self.include.clear();
         }
         self.include.extend(include.list);
+        self.include.splice(0..0, include.leading);
         let is_one_epic = only_epic(&self.include, board).is_some();
-        let bare = turn
-            .request
-            .reading
-            .statements
-            .iter_mut()
-            .filter(|said| said.field == fields.except_numbers);
-        bare.for_each(|said| {
-            said.field = if is_one_epic {
-                fields.exclude.numbers
-            } else {
-                fields.exclude.epics
+        let mut guesses = include.guesses;
+        for said in &mut turn.request.reading.statements {
+            if [fields.except_numbers, fields.except_places].contains(&said.field) {
+                let is_guess = !is_one_epic && said.field == fields.except_places;
+                guesses.extend(is_guess.then(|| said.bytes.clone()));
+                said.field = if is_one_epic {
+                    fields.exclude.numbers
+                } else {
+                    fields.exclude.epics
+                };
             }
-        });
+        }
         let exclude = resolve(&turn, fields.exclude, &self.include);
         if let Some(words) = include.orphan.or(exclude.orphan) {
             return Err(Problem::error(msg!(
@@ -113,14 +134,15 @@ impl Wish {
             ))
             .kind(NOT_UNDERSTOOD));
         }
-        for bytes in include.guesses.into_iter().chain(exclude.guesses) {
+        for bytes in guesses.into_iter().chain(exclude.guesses) {
             turn.request.reading.doubt(
                 pack.cause("unclear_target"),
                 bytes,
                 Some(fields.include.stories),
             );
         }
-        self.exclude.extend(exclude.list.iter().cloned());
+        let excluded = [exclude.list, exclude.leading].concat();
+        self.exclude.extend(excluded.iter().cloned());
         self.override_earlier(|field| {
             if fields.is_target(field) {
                 replaces && fields.include.has(field)
@@ -130,9 +152,72 @@ impl Wish {
         });
         self.turns.push(turn);
         if !self.include.is_empty() {
-            self.doubt_selection(&exclude.list, project, board)?;
+            self.doubt_selection(&excluded, project, board)?;
+        }
+        self.doubt_handover(project, board)
+    }
+
+    /// Once a queue has been shown, "the fourth one" is its fourth row, and a bare 4 may be.
+    fn exclude_rows(
+        &self,
+        turn: &mut Turn,
+        project: &Loaded,
+        board: &Board,
+    ) -> Result<(), Problem> {
+        let (fields, queue) = (project.fields, self.plan(project, board)?.selection.stories);
+        let reading = &mut turn.request.reading;
+        for said in reading
+            .statements
+            .iter_mut()
+            .filter(|said| said.fate == Fate::Stands)
+        {
+            let row = |number: &Scalar| {
+                queue.get(usize::try_from(number.as_int()?).ok()?.checked_sub(1)?)
+            };
+            let (is_place, row) = (said.field == fields.except_places, row(&said.item.value));
+            match row {
+                Some(story) if is_place && said.item.extent == Extent::One => {
+                    (said.field, said.item) =
+                        (fields.exclude.stories, Scalar::text(&story.key).into());
+                }
+                _ if is_place
+                    || said.field == fields.except_numbers
+                        && row.is_some_and(|story| {
+                            !story.key.ends_with(&format!("-{}", said.item))
+                        }) =>
+                {
+                    let cause = project.pack.cause("unclear_target");
+                    reading.doubts.push(Doubt::new(
+                        cause,
+                        said.bytes.clone(),
+                        Some(fields.exclude.stories),
+                    ));
+                }
+                _ => {}
+            }
         }
         Ok(())
+    }
+
+    pub fn stages(&self, project: &Loaded) -> Stages {
+        Stages::of(self.stated(project.fields.stages))
+    }
+
+    /// The stories that are named, rather than brought by their epic.
+    pub fn named<'b>(&self, board: &'b Board) -> Vec<&'b Story> {
+        let named = self
+            .include
+            .iter()
+            .filter(|target| !target.is_whole_epics());
+        let selection = board.select(
+            &named.cloned().collect::<Vec<_>>(),
+            &self.exclude,
+            Filter::All,
+        );
+        // With no story to show for them, unknown names are the whole selection's to report.
+        selection
+            .map(|selection| selection.stories)
+            .unwrap_or_default()
     }
 
     fn override_earlier(&mut self, is_restated: impl Fn(FieldId) -> bool) {
@@ -195,13 +280,11 @@ impl Wish {
                     .standing()
                     .find(|said| said.item.to_string() == ambiguity.key)
                     .map(|said| said.bytes.clone());
-                let doubt = Doubt {
-                    cause: project.pack.cause(AMBIGUOUS_STORY),
-                    bytes: naming.unwrap_or_default(),
-                    field: Some(fields.include.stories),
-                    check: None,
-                    settled: false,
-                };
+                let doubt = Doubt::new(
+                    project.pack.cause(AMBIGUOUS_STORY),
+                    naming.unwrap_or_default(),
+                    Some(fields.include.stories),
+                );
                 self.ambiguities
                     .push((index, reading.doubts.len(), ambiguity));
                 reading.doubts.push(doubt);
@@ -236,7 +319,17 @@ impl Wish {
         // An overlay can give the field a value that selection does not know.
         let known = serde_json::from_value(filter.clone().into())
             .map_err(|_| project.pack.field(fields.filter).refusal(&filter))?;
-        let selection = board.select(&self.include, &self.exclude, known)?;
+        let stages = self.stages(project);
+        // A retrospective looks back on what is done.
+        let known = if stages.has(Stage::Retro) {
+            Filter::All
+        } else {
+            known
+        };
+        let mut selection = board.select(&self.include, &self.exclude, known)?;
+        if !stages.is_whole() {
+            stages.narrow(&mut selection, &self.named(board));
+        }
         let most = selection.stories.len().max(1) as i64;
         let mut notes = Vec::new();
         let options = fields
@@ -264,6 +357,7 @@ impl Wish {
             epic_spec: self.epic_spec(board),
             selection,
             filter,
+            stages,
             notes,
         })
     }
@@ -292,8 +386,9 @@ impl Wish {
 impl Plan<'_> {
     pub fn digest(&self) -> String {
         let stories = self.selection.stories.iter().map(|story| story.key.clone());
+        let stages = self.stages.0.iter().map(|stage| stage.name().to_owned());
         digest::short(
-            stories.chain(
+            stories.chain(stages).chain(
                 self.options
                     .iter()
                     .map(|(name, value)| format!("{name}={value}")),

@@ -9,10 +9,13 @@ use super::fields::Fields;
 use super::turn::Turn;
 use crate::base::error::Error;
 use crate::base::files::read_source;
-use crate::base::problem::Problem;
+use crate::base::layout::excerpt;
+use crate::base::problem::{Problem, msg};
+use crate::base::suggest::nearest;
 use crate::parse::request::Request;
 use crate::rules::Rules;
-use crate::rules::pack::Pack;
+use crate::rules::pack::field::INVALID;
+use crate::rules::pack::{Pack, Runner};
 
 /// Where to find a project's files, and what to override in them.
 #[derive(Debug, Clone, Default)]
@@ -21,6 +24,7 @@ pub struct Settings {
     status_file: Option<PathBuf>,
     config: Option<PathBuf>,
     overrides: Vec<String>,
+    runner: Option<String>,
     confined: bool,
 }
 
@@ -48,6 +52,12 @@ impl Settings {
     /// Overrides the config with `KEY=VALUE`, where the key is an option's name or its config key.
     pub fn set(mut self, setting: impl Into<String>) -> Self {
         self.overrides.push(setting.into());
+        self
+    }
+
+    /// Names who will do the work, in place of the rules' default. Only a runner can run one stage alone.
+    pub fn runner(mut self, name: impl Into<String>) -> Self {
+        self.runner = Some(name.into());
         self
     }
 
@@ -87,6 +97,7 @@ pub(super) struct Loaded {
     pub pack: Arc<Pack>,
     pub fields: Fields,
     pub config: Config,
+    pub runner: Option<Runner>,
     /// A fault of the config or the status file fails each request that needs them.
     pub board: Result<Board, Vec<Problem>>,
     pub files: Vec<PathBuf>,
@@ -97,7 +108,7 @@ impl Project {
     ///
     /// A fault in either is no error here: each request that needs them fails with it.
     pub fn open(settings: &Settings, rules: &Rules) -> Result<Self, Error> {
-        Self::with(rules, |pack, config, files| {
+        Self::with(rules, settings.runner.as_deref(), |pack, config, files| {
             if let Some(path) = settings
                 .config
                 .clone()
@@ -129,12 +140,12 @@ impl Project {
 
     /// A project of these stories, with the pack's own defaults.
     pub fn of_board(board: Board, rules: &Rules) -> Result<Self, Error> {
-        Self::with(rules, |_, _, _| Ok(board))
+        Self::with(rules, None, |_, _, _| Ok(board))
     }
 
     /// A project with no status file, for reading requests as the rules alone do.
     pub(crate) fn without_board(rules: &Rules) -> Result<Self, Error> {
-        Self::with(rules, |_, _, _| Err(Error::invalid(Vec::new())))
+        Self::with(rules, None, |_, _, _| Err(Error::invalid(Vec::new())))
     }
 
     /// A request as a session begins by reading it: specs and flags precisely, the rest as prose.
@@ -145,9 +156,12 @@ impl Project {
 
     fn with(
         rules: &Rules,
+        runner: Option<&str>,
         read: impl FnOnce(&Pack, &mut Config, &mut Vec<PathBuf>) -> Result<Board, Error>,
     ) -> Result<Self, Error> {
         let pack = rules.pack(super::PACK)?.clone();
+        let runner = runner.or(pack.default_runner.as_deref());
+        let runner = runner.map(|name| find_runner(&pack, name)).transpose()?;
         let (mut config, mut files) = (Config::of_pack(&pack), Vec::new());
         let board = read(&pack, &mut config, &mut files).map_err(|error| error.problems());
         Ok(Self(Arc::new(Loaded {
@@ -155,6 +169,7 @@ impl Project {
             fields: Fields::of(&pack),
             pack,
             config,
+            runner,
             board,
             files,
         })))
@@ -168,6 +183,23 @@ impl Project {
     pub(crate) fn files(&self) -> &[PathBuf] {
         &self.0.files
     }
+}
+
+fn find_runner(pack: &Pack, name: &str) -> Result<Runner, Problem> {
+    let names = || pack.runners.iter().map(|runner| runner.name.as_str());
+    let found = pack.runners.iter().find(|runner| runner.name == name);
+    found.cloned().ok_or_else(|| {
+        let known = names().collect::<Vec<_>>().join(", ");
+        let message = msg!(
+            "rules.unknown_runner",
+            value = excerpt(name, 60),
+            known = known
+        );
+        Problem::error(message)
+            .kind(INVALID)
+            .field("runner")
+            .nearest(nearest(name, names()))
+    })
 }
 
 fn as_config_error(problem: Problem) -> Problem {

@@ -4,12 +4,13 @@ use super::board::{Ambiguity, Target};
 use super::dialogue::REPLIES;
 use super::plan::Plan;
 use super::result::Status;
-use super::session::{Session, Stage};
+use super::runner;
+use super::session::{Phase, Session};
 use crate::base::layout::excerpt;
 use crate::base::problem::msg;
 use crate::decision::{Choice, Decision, Draft, Round};
-use crate::engine::Origin;
 use crate::engine::confidence::Level;
+use crate::engine::{Doubt, Origin};
 use crate::parse::questions::{Asking, Effect, MOST_OPTIONS, Offer, Outcome};
 use crate::parse::trace::{TraceEntry, TraceKind};
 use crate::precise::given;
@@ -20,24 +21,35 @@ use crate::rules::pack::item::Scalar;
 type Place = (usize, usize);
 
 impl Session {
-    /// The doubts to put to a person. At high confidence there are none.
-    pub(super) fn open_questions(&self) -> impl Iterator<Item = Place> {
-        let turns = self
-            .wish
-            .turns
-            .iter()
-            .enumerate()
-            .take(if self.score().level == Level::High {
-                0
-            } else {
-                usize::MAX
-            });
+    /// The doubts that could be asked about. At high confidence there are none.
+    fn open_doubts(&self) -> impl Iterator<Item = (Place, &Doubt)> {
+        let is_sure = self.score().level == Level::High;
+        let turns = self.wish.turns.iter().enumerate().filter(move |_| !is_sure);
         turns.flat_map(|(turn, said)| {
             let doubts = said.request.reading.doubts.iter().enumerate();
+            let mut has_unread = false;
+            // All the unread words of a turn are one question.
             doubts
-                .filter(|(_, doubt)| !doubt.settled && doubt.cause != Cause::ASIDE)
-                .map(move |(doubt, _)| (turn, doubt))
+                .filter(|(_, doubt)| !doubt.settled)
+                .filter(move |(_, doubt)| {
+                    !(doubt.cause.is_unread() && std::mem::replace(&mut has_unread, true))
+                })
+                .map(move |(index, doubt)| ((turn, index), doubt))
         })
+    }
+
+    /// Whether the confirmation, which shows the doubt, is question enough.
+    fn is_only_marked(&self, doubt: &Doubt) -> bool {
+        [Cause::SLIP, Cause::INFERRED].contains(&doubt.cause)
+            || self.is_attended && doubt.cause.is_unread()
+    }
+
+    /// The doubts to put to a person before the confirmation.
+    pub(super) fn open_questions(&self) -> impl Iterator<Item = Place> {
+        let asked = self
+            .open_doubts()
+            .filter(|(_, doubt)| !self.is_only_marked(doubt));
+        asked.map(|(place, _)| place)
     }
 
     /// The gravest doubt first: its answer may make the others moot.
@@ -74,7 +86,14 @@ impl Session {
             Round::new(self.decided.len() + 1, self.open_questions().count()),
         );
         let Some(ambiguity) = self.ambiguity(place) else {
-            return request.ask(doubt, round, self.messages());
+            let (messages, raised) = (self.messages(), &request.reading.doubts[doubt]);
+            let label = raised
+                .field
+                .map(|field| messages.wording(&request.pack.field(field).label));
+            return match runner::offers(request, raised, label.unwrap_or_default()) {
+                Some((offers, reason)) => request.ask_with(doubt, offers, reason, round, messages),
+                None => request.ask(doubt, round, messages),
+            };
         };
         let stories = self.loaded().fields.include.stories;
         let candidate = |key: &String| {
@@ -107,13 +126,19 @@ impl Session {
         asking
     }
 
-    /// Takes an answer that picks an option of the next decision or, as `ID=OPTION`, of any open one.
+    /// Takes an answer that picks an option of the next decision or, by name, of any open doubt.
     pub(super) fn decide(&mut self, answer: &str) -> bool {
         const MOST_SEARCHED: usize = 50;
-        let by_name = self.open_questions().take(if answer.contains('=') {
-            MOST_SEARCHED
-        } else {
-            0
+        let is_an_id = |place: Place| {
+            self.asking(place)
+                .decision
+                .options
+                .iter()
+                .any(|option| option.option_id == answer.trim())
+        };
+        let by_name = self.open_doubts().take(MOST_SEARCHED);
+        let by_name = by_name.filter(|&(place, doubt)| {
+            answer.contains('=') || self.is_only_marked(doubt) && is_an_id(place)
         });
         let effect = |place: Place| {
             Some((
@@ -126,7 +151,7 @@ impl Session {
         let picked = self
             .next_question()
             .into_iter()
-            .chain(by_name)
+            .chain(by_name.map(|(place, _)| place))
             .find_map(effect);
         picked
             .map(|(place, effect)| self.carry_out(place, &effect))
@@ -181,10 +206,10 @@ impl Session {
             }
             _ => request.apply(doubt, effect),
         };
-        self.stage = match outcome {
-            Outcome::Settled => Stage::Deciding,
-            Outcome::Rephrase => Stage::Rephrasing,
-            Outcome::Cancel => Stage::Ended(Status::Rejected),
+        self.phase = match outcome {
+            Outcome::Settled => Phase::Deciding,
+            Outcome::Rephrase => Phase::Rephrasing(turn),
+            Outcome::Cancel => Phase::Ended(Status::Rejected),
         };
     }
 
@@ -198,6 +223,8 @@ impl Session {
         };
         let (recommended, reason) = if count == 0 {
             (REPLIES[1].0, "sprint.why.empty")
+        } else if self.doubts().next().is_some() {
+            (REPLIES[0].0, "sprint.why.as_marked")
         } else {
             (REPLIES[0].0, "sprint.why.as_asked")
         };

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::board::{Skip, Story};
 use super::plan::Plan;
-use super::session::{Session, Stage};
+use super::session::{Phase, Session};
 use crate::base::by_name::ByName;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::problem::{Problem, Severity, msg};
@@ -63,6 +63,11 @@ pub struct Sprint {
     /// `incomplete`, `all` or `backlog`. It does not apply to named stories.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub filter: Option<String>,
+    /// Any of `create`, `dev`, `review` and `retro`, in that order. None is the whole pipeline.
+    pub stages: Vec<String>,
+    /// Who will do the work, if anyone is named.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub runner: Option<String>,
     /// Every option of the pack, a team's own included.
     pub options: ByName<Value>,
     /// The stories to run.
@@ -98,7 +103,7 @@ pub struct Sprint {
     /// When pending, the confirmation screen as text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub screen: Option<String>,
-    /// A digest of the stories and options, for `expect`.
+    /// A digest of the stories, stages and options, for `expect`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub proposal: Option<String>,
     /// A digest of the rules in force.
@@ -128,7 +133,7 @@ pub struct SkippedStory {
     pub key: String,
     /// In the file's own spelling.
     pub current_state: String,
-    /// `done`, `dropped`, `not_backlog` or `excluded`.
+    /// `done`, `dropped`, `not_backlog`, `excluded` or `not_ready`.
     pub reason: String,
 }
 
@@ -138,6 +143,7 @@ pub(super) fn skip_name(skip: Skip) -> &'static str {
         Skip::Dropped => "dropped",
         Skip::NotBacklog => "not_backlog",
         Skip::Excluded => "excluded",
+        Skip::NotReady => "not_ready",
     }
 }
 
@@ -167,6 +173,16 @@ impl Session {
             epic_spec: plan.as_ref().map(|plan| plan.epic_spec.clone()),
             stories: stories().map(|story| story.key.clone()).collect(),
             filter: plan.as_ref().map(|plan| plan.filter.clone()),
+            stages: plan
+                .iter()
+                .flat_map(|plan| &plan.stages.0)
+                .map(|stage| stage.name().into())
+                .collect(),
+            runner: self
+                .loaded()
+                .runner
+                .as_ref()
+                .map(|runner| runner.name.clone()),
             options: plan
                 .as_ref()
                 .map(|plan| plan.options.clone())
@@ -190,9 +206,8 @@ impl Session {
             status_file: self.board().map(|board| board.file().into()),
             session_id: None,
             decision: pending
-                .filter(|_| self.stage != Stage::Rephrasing)
-                .map(|plan| self.decision(plan))
-                .filter(|_| self.stage != Stage::Modifying),
+                .filter(|_| self.question().is_none())
+                .map(|plan| self.decision(plan)),
             question: self.question(),
             screen: pending.map(|plan| self.screen(plan)),
             proposal: plan.as_ref().map(Plan::digest),
@@ -202,9 +217,10 @@ impl Session {
     }
 
     pub(super) fn question(&self) -> Option<Question> {
-        let prompt = match self.stage {
-            Stage::Modifying => "sprint.what_to_change",
-            Stage::Rephrasing => "answer.say_again",
+        let prompt = match self.phase {
+            Phase::Modifying => "sprint.what_to_change",
+            Phase::Rephrasing(0) => "answer.say_again",
+            Phase::Rephrasing(_) => "sprint.say_change_again",
             _ => return None,
         };
         Some(Question {

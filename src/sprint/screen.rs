@@ -2,19 +2,45 @@
 
 use std::collections::BTreeMap;
 
+use unicode_segmentation::UnicodeSegmentation;
+
 use super::board::{Skip, Target};
 use super::plan::Plan;
 use super::result::{ParseSource, Status, skip_name};
-use super::session::{Session, Stage};
+use super::session::{Phase, Session};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::layout::{excerpt, one_line, table};
+use crate::base::layout::{excerpt, one_line, table, width};
 use crate::base::problem::{Severity, msg};
 use crate::engine::confidence::{Level, Score};
 use crate::parse::explain;
+use crate::parse::request::Request;
 use crate::parse::value::Value;
 
 /// Longer lists of skipped stories and of doubts are cut short on the screen; JSON has them whole.
 const MOST_LISTED: usize = 30;
+
+/// Characters of a request or a change that the screen repeats.
+const LONGEST_QUOTED: usize = 200;
+
+/// What to draw under a request to point at its unread words.
+fn unread_marks(request: &Request) -> Option<String> {
+    let unread = request
+        .reading
+        .open_doubts()
+        .filter(|doubt| doubt.cause.is_unread());
+    let unread: Vec<_> = unread.take(MOST_LISTED).map(|doubt| &doubt.bytes).collect();
+    let lead = request.text.len() - request.text.trim_start().len();
+    let shown = request
+        .text
+        .trim()
+        .grapheme_indices(true)
+        .take(LONGEST_QUOTED);
+    let marks = shown.map(|(at, shown)| {
+        let is_unread = unread.iter().any(|bytes| bytes.contains(&(lead + at)));
+        if is_unread { "^" } else { " " }.repeat(width(&one_line(shown)))
+    });
+    Some(marks.collect::<String>()).filter(|marks| marks.contains('^'))
+}
 
 /// What a terminal shows while the session waits.
 #[derive(Debug, PartialEq)]
@@ -35,15 +61,22 @@ impl Session {
             ParseSource::Interactive => "sprint.source.interactive",
         };
         let row = |label: &str, value: String| vec![messages.label(label), value];
-        let mut rows = Vec::from_iter(
-            (!self.request.trim().is_empty())
-                .then(|| row("sprint.screen.request", excerpt(self.request.trim(), 200))),
-        );
-        rows.extend(
-            self.modifications
-                .iter()
-                .map(|change| row("sprint.screen.change", excerpt(change, 200))),
-        );
+        let mut rows = Vec::new();
+        let request = [("sprint.screen.request", self.request.trim())]
+            .into_iter()
+            .filter(|(_, text)| !text.is_empty());
+        let changes = self
+            .modifications
+            .iter()
+            .map(|change| ("sprint.screen.change", change.trim()));
+        for (label, text) in request.chain(changes) {
+            rows.push(row(label, excerpt(text, LONGEST_QUOTED)));
+            let mut turns = self.wish.turns.iter().map(|turn| &turn.request);
+            let marks = turns
+                .rfind(|request| request.text.trim() == text)
+                .and_then(unread_marks);
+            rows.extend(marks.map(|marks| row("sprint.screen.unread", marks)));
+        }
         rows.push(row("sprint.screen.source", messages.label(source)));
         rows.extend(
             self.board()
@@ -106,6 +139,25 @@ impl Session {
                 Score::of_field(project.fields.filter, self.doubts(), &project.pack),
             ),
         ]);
+        if !plan.stages.is_whole() {
+            let field = project.pack.field(project.fields.stages);
+            let stages = plan
+                .stages
+                .0
+                .iter()
+                .map(|stage| messages.value(field, &Value::Text(stage.name().into())));
+            let score = Score::of_field(project.fields.stages, self.doubts(), &project.pack);
+            rows.push(vec![
+                messages.wording(&field.label).into(),
+                self.marked(messages.join(stages), score),
+            ]);
+        }
+        rows.extend(
+            project
+                .runner
+                .iter()
+                .map(|runner| vec![messages.label("sprint.screen.runner"), runner.name.clone()]),
+        );
         rows
     }
 
@@ -181,9 +233,15 @@ impl Session {
                 .iter()
                 .any(|(_, skip)| *skip == wanted)
         };
-        let key = match [Skip::NotBacklog, Skip::Excluded, Skip::Dropped, Skip::Done]
-            .into_iter()
-            .find(|&skip| has(skip))
+        let key = match [
+            Skip::NotReady,
+            Skip::NotBacklog,
+            Skip::Excluded,
+            Skip::Dropped,
+            Skip::Done,
+        ]
+        .into_iter()
+        .find(|&skip| has(skip))
         {
             Some(skip) => format!("sprint.empty.{}", skip_name(skip)),
             None => "sprint.empty.none".into(),
@@ -212,7 +270,7 @@ impl Session {
     /// `None` once the session has ended.
     pub(crate) fn prompt(&self) -> Option<Prompt> {
         let messages = self.messages();
-        if let Stage::Guide(step) = self.stage {
+        if let Phase::Guide(step) = self.phase {
             let (question, line) = self.guide_screen(step);
             return Some(Prompt {
                 screen: String::new(),

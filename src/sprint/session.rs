@@ -23,7 +23,7 @@ pub struct Session {
     pub(super) project: Project,
     pub(super) request: String,
     pub(super) wish: Wish,
-    pub(super) stage: Stage,
+    pub(super) phase: Phase,
     pub(super) source: ParseSource,
     pub(super) lang: Lang,
     pub(super) explain: bool,
@@ -36,17 +36,19 @@ pub struct Session {
     pub(super) problems: Vec<Problem>,
     /// Some answer was not understood, or may have been misread, so only a clear yes may confirm.
     pub(super) needs_a_yes: bool,
+    /// A person has the screen before them.
+    pub(super) is_attended: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Stage {
+pub(super) enum Phase {
     Guide(Step),
     /// Waiting on the next decision, or at last on the confirmation.
     Deciding,
     /// Waiting to be told what to change.
     Modifying,
-    /// Waiting for the whole request again.
-    Rephrasing,
+    /// Waiting for this turn to be said again.
+    Rephrasing(usize),
     Ended(Status),
 }
 
@@ -58,7 +60,7 @@ impl Session {
             project: project.clone(),
             request: turn.request.text.clone(),
             wish: Wish::default(),
-            stage: Stage::Deciding,
+            phase: Phase::Deciding,
             source: if turn.precise {
                 ParseSource::Precise
             } else {
@@ -72,10 +74,11 @@ impl Session {
             decided: Vec::new(),
             problems: Vec::new(),
             needs_a_yes: false,
+            is_attended: false,
         };
         if read.is_ok() && turn.wants_guide {
-            (session.stage, session.source) =
-                (Stage::Ended(Status::Redirected), ParseSource::Interactive);
+            (session.phase, session.source) =
+                (Phase::Ended(Status::Redirected), ParseSource::Interactive);
             session.wish.turns.push(turn);
             return session;
         }
@@ -86,7 +89,7 @@ impl Session {
             Ok(wish) => session.wish = wish,
             Err(problems) => {
                 session.wish.turns.push(turn);
-                (session.stage, session.problems) = (Stage::Ended(Status::Failure), problems);
+                (session.phase, session.problems) = (Phase::Ended(Status::Failure), problems);
             }
         }
         session
@@ -112,18 +115,24 @@ impl Session {
 
     /// Confirms without asking, but only at high confidence.
     pub fn confirm_if_sure(&mut self) {
-        if self.stage == Stage::Deciding && !self.needs_a_yes && self.score().level == Level::High {
+        if self.phase == Phase::Deciding && !self.needs_a_yes && self.score().level == Level::High {
             self.confirm();
         }
     }
 
     /// Where it stands. [`Status::Pending`] until it is confirmed or rejected.
     pub fn status(&self) -> Status {
-        if let Stage::Ended(status) = self.stage {
+        if let Phase::Ended(status) = self.phase {
             status
         } else {
             Status::Pending
         }
+    }
+
+    /// Puts it before a person at a terminal.
+    pub(crate) fn attend(&mut self) {
+        self.is_attended = true;
+        self.start_guide();
     }
 
     /// Whether the request held prose, and so has a language of its own.
@@ -160,7 +169,7 @@ impl Session {
                 self.problems
                     .extend((!self.problems.contains(&stale)).then_some(stale));
             }
-            _ => self.stage = Stage::Ended(Status::Confirmed),
+            _ => self.phase = Phase::Ended(Status::Confirmed),
         }
     }
 
@@ -202,7 +211,16 @@ impl Session {
             .reading
             .standing()
             .find(|said| self.loaded().fields.exclude.has(said.field));
+        let withdrawn = request
+            .reading
+            .doubts
+            .iter()
+            .find(|doubt| doubt.cause == Cause::WITHDRAWN);
         let problem = match excluded {
+            None if let Some(doubt) = withdrawn => Problem::error(msg!(
+                "sprint.only_withdrawn",
+                words = excerpt(request.words(&doubt.bytes), 60)
+            )),
             Some(said) => Problem::error(msg!(
                 "sprint.only_exclusions",
                 words = excerpt(request.words(&said.bytes), 60)
@@ -246,13 +264,6 @@ impl Session {
     }
 
     pub(super) fn score(&self) -> Score {
-        // Asides are priced once, however many turns have one.
-        let aside = self.doubts().find(|doubt| doubt.cause == Cause::ASIDE);
-        Score::after(
-            self.doubts()
-                .filter(|doubt| doubt.cause != Cause::ASIDE)
-                .chain(aside),
-            &self.loaded().pack,
-        )
+        Score::after(self.doubts(), &self.loaded().pack)
     }
 }

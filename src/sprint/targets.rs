@@ -7,8 +7,9 @@ use std::ops::Range;
 
 use super::board::{Board, Epic, Target};
 use super::fields::Side;
+use super::ground::NEXT;
 use super::spec::ALL;
-use super::turn::next_story_in;
+use super::stages::Stages;
 use crate::engine::{Polarity, Reading, Statement};
 use crate::rules::format::table::Cue;
 use crate::rules::pack::item::{Extent, Item, Scalar};
@@ -16,6 +17,8 @@ use crate::rules::pack::item::{Extent, Item, Scalar};
 #[derive(Debug, Default)]
 pub(super) struct Targets {
     pub list: Vec<Target>,
+    /// Those that are to come before the rest, and that neither narrow nor replace them.
+    pub leading: Vec<Target>,
     /// The words whose targets are a guess.
     pub guesses: Vec<Range<usize>>,
     /// The words that name a story by a number, with no epic to put it in.
@@ -33,6 +36,10 @@ pub(super) struct Resolver<'a> {
     pub outer_epic: Option<String>,
     /// Whether the turn says "only" anywhere.
     pub is_restricted: bool,
+    /// Whether earlier turns have named targets.
+    pub has_earlier: bool,
+    pub stages: &'a Stages,
+    pub as_bmad_does: bool,
 }
 
 impl Resolver<'_> {
@@ -45,7 +52,9 @@ impl Resolver<'_> {
         let mut targets = Targets::default();
         let (mut narrowed, mut resolved) = (vec![false; said.len()], Vec::new());
         for (index, statement) in said.iter().enumerate() {
-            let (found, sure) = match statement.field {
+            let leads = self.leads(statement, said[0]);
+            let before = leads.then(|| narrowed.clone());
+            let (mut found, mut sure) = match statement.field {
                 field if field == self.side.epics => (self.epics(&statement.item), true),
                 field if field == self.side.stories => self.by_key(&said, index, &mut narrowed),
                 _ => self
@@ -55,6 +64,12 @@ impl Resolver<'_> {
                         (Vec::new(), true)
                     }),
             };
+            if let Some(before) = before {
+                // "Epic 4, 4-2 first" may be a start on that story alone.
+                sure = narrowed == before || self.clause_has(said[0], Cue::Action);
+                narrowed = before;
+                targets.leading.append(&mut found);
+            }
             targets
                 .guesses
                 .extend((!sure).then(|| statement.bytes.clone()));
@@ -68,6 +83,26 @@ impl Resolver<'_> {
             .flat_map(|(found, _)| found)
             .collect();
         targets
+    }
+
+    /// Whether a target is put first among others, as in "run epic 3, 3-2 first".
+    fn leads(&self, statement: &Statement, first_said: &Statement) -> bool {
+        let is_apart = || {
+            let is_with = self.has_between(first_said, statement, Cue::Affirm);
+            is_with || !self.clause_has(first_said, Cue::First)
+        };
+        !self.is_restricted
+            && self.clause_has(statement, Cue::First)
+            && (self.has_earlier || is_apart())
+    }
+
+    fn clause_has(&self, statement: &Statement, cue: Cue) -> bool {
+        let pieces = &self.reading.pieces;
+        statement.piece().is_some_and(|own| {
+            let near = &pieces[own.saturating_sub(NEARBY)..pieces.len().min(own + NEARBY)];
+            near.iter()
+                .any(|piece| piece.clause == pieces[own].clause && piece.is(cue))
+        })
     }
 
     fn epics(&self, item: &Item) -> Vec<Target> {
@@ -207,13 +242,14 @@ impl Resolver<'_> {
         let Item { value, extent } = &said[index].item;
         let key = |number: &Scalar| format!("{epic}-{number}");
         let target = match extent {
-            Extent::One if value.as_text() == Some("next") => {
-                return Some((
-                    Vec::from_iter(
-                        next_story_in(&epic, self.board).map(|key| Target::Story(key.into())),
-                    ),
-                    true,
-                ));
+            Extent::One if value.as_text() == Some(NEXT) => {
+                let candidates = self
+                    .stages
+                    .candidates(self.board, Some(&epic), self.as_bmad_does);
+                let next = candidates
+                    .first()
+                    .map(|story| Target::Story(story.key.clone()));
+                return Some((Vec::from_iter(next), true));
             }
             Extent::One if value.as_text() == Some("last") => Target::Last { count: 1, epic },
             Extent::One => Target::Story(key(value)),
@@ -249,11 +285,7 @@ impl Resolver<'_> {
         let mut beside = self.reading.standing().filter(|other| {
             !self.side.has(other.field) && !other.is_weak() && clause(other) == clause(story)
         });
-        let is_ordered = || {
-            pieces
-                .iter()
-                .any(|piece| Some(piece.clause) == clause(epic) && piece.is(Cue::Action))
-        };
+        let is_ordered = || self.clause_has(epic, Cue::Action);
         clause(story) != clause(epic)
             && beside.any(|option| option.bytes.start < story.bytes.start || is_ordered())
     }

@@ -1,18 +1,12 @@
 //! One request or modification: classified, read, and checked against the status file.
 
-use super::board::{Board, Class};
+use super::assignment;
 use super::project::Loaded;
 use super::spec::{self, Spec};
-use crate::base::layout::excerpt;
-use crate::base::problem::{Problem, msg};
+use crate::base::problem::Problem;
 use crate::engine::{Fate, Statement};
 use crate::parse::request::Request;
 use crate::precise::Split;
-use crate::rules::pack::field::INVALID;
-use crate::rules::pack::item::{Extent, Scalar};
-
-const NEXT: &str = "next";
-const CURRENT: &str = "current";
 
 #[derive(Debug, Clone)]
 pub(super) struct Turn {
@@ -39,6 +33,7 @@ impl Turn {
             expand_epic_spec(&mut split, project)?;
             strangers = take_spec(&mut split, project);
             turn.precise = !split.has_prose();
+            assignment::take(&mut split, project, answer > 0);
             turn.wants_guide = split.interactive || text.trim().is_empty();
             Ok(split)
         });
@@ -71,109 +66,6 @@ impl Turn {
             None => Ok(()),
         }
     }
-
-    /// Checks story keys, and turns "next" and "current" into what they are today.
-    fn ground(&mut self, project: &Loaded, board: &Board) -> Result<(), Problem> {
-        let Request { reading, text, .. } = &mut self.request;
-        let fields = project.fields;
-        for statement in reading
-            .statements
-            .iter_mut()
-            .filter(|statement| statement.fate == Fate::Stands)
-        {
-            let Some(side) = [fields.include, fields.exclude]
-                .into_iter()
-                .find(|side| side.has(statement.field))
-            else {
-                continue;
-            };
-            let words = text.get(statement.bytes.clone()).unwrap_or_default();
-            let nothing = || {
-                Problem::error(msg!(
-                    "sprint.nothing_there",
-                    words = excerpt(words, 60),
-                    file = board.file()
-                ))
-                .kind("epic_not_found")
-            };
-            let is_epic = statement.field == side.epics;
-            match statement.item.value.as_text() {
-                _ if statement.field == side.numbers => {}
-                Some(which @ (NEXT | CURRENT)) if is_epic => {
-                    let epic = if which == NEXT {
-                        board.next_epic()
-                    } else {
-                        board.current_epic()
-                    };
-                    statement.item.value = spec::epic_id(&epic.ok_or_else(nothing)?.id);
-                }
-                Some(which @ (NEXT | CURRENT)) => {
-                    let story = if which == NEXT {
-                        board.next_story()
-                    } else {
-                        board.current_story()
-                    };
-                    statement.item.value = Scalar::text(&story.ok_or_else(nothing)?.key);
-                }
-                // "Epic 2.5" is a story's number, unless the file has such an epic.
-                Some(key)
-                    if !is_epic
-                        && !board.knows(key)
-                        && key.contains('.')
-                        && board.epics().iter().any(|epic| epic.id == key) =>
-                {
-                    statement.field = side.epics;
-                }
-                _ if !is_epic => check_keys(statement, project.pack.field(side.epics).max, board)?,
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-}
-
-/// The story that "the next one" means within one epic.
-pub(super) fn next_story_in<'b>(epic: &str, board: &'b Board) -> Option<&'b str> {
-    let first = |class| {
-        board
-            .stories()
-            .iter()
-            .find(|story| story.class == class && story.epic.as_deref() == Some(epic))
-    };
-    [Class::Ready, Class::Backlog]
-        .into_iter()
-        .find_map(first)
-        .map(|story| story.key.as_str())
-}
-
-fn check_keys(statement: &Statement, most: Option<i64>, board: &Board) -> Result<(), Problem> {
-    let end = if let Extent::Through(end) = &statement.item.extent {
-        Some(end)
-    } else {
-        None
-    };
-    for value in std::iter::once(&statement.item.value).chain(end) {
-        let key = value.to_string();
-        let mut numbers = key
-            .split(|c: char| !c.is_ascii_digit())
-            .filter(|digits| !digits.is_empty());
-        let most = most.unwrap_or(i64::MAX);
-        match value {
-            _ if board.knows(&key) => {}
-            Scalar::Text(_) if !spec::is_story_key(&key) => return Err(spec::malformed_key(&key)),
-            _ if numbers.any(|digits| !digits.parse().is_ok_and(|number: i64| number <= most)) => {
-                return Err(Problem::error(msg!(
-                    "sprint.number_too_big",
-                    value = excerpt(&key, 60),
-                    most = most
-                ))
-                .kind(INVALID)
-                .field("stories"));
-            }
-            _ => {}
-        }
-    }
-    Ok(())
 }
 
 /// An `epic_spec` flag or key stands for the epics or stories that it lists.

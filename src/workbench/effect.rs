@@ -24,7 +24,9 @@ impl Reading {
             // Doubts are raised only by reading a request to its end.
             Some(cause) if piece.role == Role::Doubt && !pack.only_weighs() => {
                 let mut doubts = self.doubts.iter();
-                doubts.any(|doubt| doubt.cause == cause && doubt.bytes == self.bytes(index))
+                doubts.any(|doubt| {
+                    doubt.cause == cause && doubt.bytes.contains(&self.bytes(index).start)
+                })
             }
             _ => fates.peek().is_none() || fates.any(|fate| fate == Fate::Stands),
         }
@@ -37,6 +39,8 @@ impl Pack {
         let Weighing {
             kinds, verdicts, ..
         } = &self.weighing;
-        !kinds.is_empty() && (self.fields.is_empty() || !verdicts.is_empty())
+        let has_evidence =
+            !kinds.is_empty() || self.rules.iter().any(|rule| !rule.evidence.is_empty());
+        has_evidence && (self.fields.is_empty() || !verdicts.is_empty())
     }
 }

@@ -117,6 +117,7 @@ fn field(
         max: given!(max),
         keywords: given!(keywords).unwrap_or_default(),
         subject: given!(subject).unwrap_or(false),
+        costly: Vec::new(),
         negated_into,
         flag: Some(flag).filter(|flag| !flag.is_empty()),
         config: given!(config),
@@ -127,11 +128,15 @@ fn field(
             .map(|(value, label)| (value.to_string(), label.clone()))
             .collect(),
     };
-    if let Some(default) = given!(default) {
-        field.default = items(&field, &default, top.file, top.name)
+    let mut checked = |literal: &Literal| {
+        let items = items(&field, literal, top.file, top.name);
+        items
             .map_err(|problem| problems.push(problem))
-            .unwrap_or_default();
-    }
+            .unwrap_or_default()
+    };
+    let default = given!(default).iter().flat_map(&mut checked).collect();
+    let costly = given!(costly).iter().flatten().flat_map(checked).collect();
+    (field.default, field.costly) = (default, costly);
     field
 }
 

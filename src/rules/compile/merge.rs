@@ -1,14 +1,16 @@
 //! Laying the tables of every layer over one another, into one draft of a pack.
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 
 use crate::base::problem::{Message, Problem, msg};
 use crate::base::suggest::nearest;
 use crate::rules::format::located::{Entries, Located};
-use crate::rules::format::table::{CheckDraft, FieldDraft, RuleDraft, ThresholdsDraft};
+use crate::rules::format::table::{
+    CheckDraft, FieldDraft, RuleDraft, RunnerDraft, ThresholdsDraft,
+};
 use crate::rules::format::weighing::{ScopeDraft, VerdictDraft};
 use crate::rules::format::{COMMON, File};
 
@@ -46,6 +48,12 @@ pub(crate) struct Draft<'a> {
     /// The rules that a higher layer switched off.
     pub disabled: Replaced<'a, RuleDraft>,
     pub checks: Replaced<'a, CheckDraft>,
+    /// The ids of the built-in rules.
+    pub built_in: BTreeSet<&'a str>,
+    /// Names that no longer exist. A table that uses one still loads.
+    pub retired: BTreeSet<&'a str>,
+    pub runners: Extended<'a, RunnerDraft>,
+    pub default_runner: Option<(&'a File, &'a Located)>,
     pub evidence: Replaced<'a, String>,
     pub scopes: Replaced<'a, ScopeDraft>,
     pub verdicts: Replaced<'a, VerdictDraft>,
@@ -90,6 +98,15 @@ impl<'a> Draft<'a> {
             .for_each(|class| self.classes.entry(class.name).or_default().push(class));
         entries(file, &table.slips)
             .for_each(|slips| self.slips.entry(slips.name).or_default().push(slips));
+        entries(file, &table.runners)
+            .for_each(|runner| self.runners.entry(runner.name).or_default().push(runner));
+        self.default_runner = table
+            .default_runner
+            .as_ref()
+            .map(|name| (file, name))
+            .or(self.default_runner);
+        self.retired
+            .extend(table.retired.iter().map(|(name, _)| name.as_str()));
         replace(&mut self.shapes, entries(file, &table.shapes), problems);
         replace(&mut self.evidence, entries(file, &table.evidence), problems);
         replace(&mut self.numerals, entries(file, &table.numerals), problems);
@@ -106,6 +123,10 @@ impl<'a> Draft<'a> {
 
     fn add_rules(&mut self, file: &'a File, problems: &mut Vec<Problem>) {
         let table = &file.table;
+        if file.layer == 0 {
+            self.built_in
+                .extend(table.rules.iter().map(|rule| rule.id.as_str()));
+        }
         let rules = rows(file, &table.rules, |row| &row.id);
         replace(&mut self.rules, rules, problems);
         let checks = rows(file, &table.checks, |row| &row.id);
@@ -121,6 +142,7 @@ impl<'a> Draft<'a> {
                 && self.scopes.remove(id.as_str()).is_none()
                 && self.verdicts.remove(id.as_str()).is_none()
                 && !self.disabled.contains_key(id.as_str())
+                && !self.retired.contains(id.as_str())
             {
                 let weighing = self.scopes.keys().chain(self.verdicts.keys());
                 let ids = self.rules.keys().chain(self.checks.keys()).chain(weighing);

@@ -8,6 +8,7 @@ mod layout;
 pub(crate) mod merge;
 mod patterns;
 mod rules;
+mod runners;
 mod vocabulary;
 mod weighing;
 
@@ -24,6 +25,7 @@ pub(crate) fn compile(name: &str, files: &[&File]) -> Result<Pack, Vec<Problem>>
     let fields = fields::compile(&draft, &mut problems);
     let penalties = penalties(&draft, &mut problems);
     let thresholds = thresholds(&draft, &mut problems);
+    let runners = runners::compile(&draft, &fields, &mut problems);
     let weighing = weighing::compile(&draft, &fields, &mut problems);
 
     let mut patterns = Patterns::new(&draft, &fields, &mut problems);
@@ -50,6 +52,8 @@ pub(crate) fn compile(name: &str, files: &[&File]) -> Result<Pack, Vec<Problem>>
             fields,
             rules,
             checks,
+            runners,
+            default_runner: draft.default_runner.map(|(_, name)| name.to_string()),
             penalties,
             thresholds,
             weighing,

@@ -32,7 +32,11 @@ impl Context<'_, '_> {
     fn rule(&mut self, written: &Written<'_, RuleDraft>, fills_slots: bool) -> Rule {
         let (file, rule) = (written.file, written.value);
         let has_values = !rule.set.is_empty() || !rule.negated.is_empty();
+        let id = rule.id.as_str();
+        let is_a_teams_own = !self.draft.built_in.contains(id) && !self.draft.retired.contains(id);
         let role = match rule.cue {
+            // A team lists words to say that they are harmless. A copy of a built-in rule says nothing new.
+            Some(Cue::Filler) if is_a_teams_own => Role::Cue(Cue::Courtesy),
             Some(cue) => Role::Cue(cue),
             None if has_values || fills_slots || !rule.evidence.is_empty() => Role::Value,
             None => Role::Doubt,
@@ -72,12 +76,12 @@ impl Context<'_, '_> {
             unless: rule
                 .unless
                 .iter()
-                .filter_map(|id| self.rule_id(file, id))
+                .flat_map(|name| self.company(file, name, id))
                 .collect(),
             only_with: rule
                 .only_with
                 .iter()
-                .filter_map(|id| self.rule_id(file, id))
+                .flat_map(|name| self.company(file, name, id))
                 .collect(),
             evidence: rule
                 .evidence
@@ -87,7 +91,7 @@ impl Context<'_, '_> {
             weak: rule.weak,
             inferred: rule.inferred,
             topic: rule.topic,
-            priority: rule.priority,
+            priority: rule.priority.0,
         }
     }
 
@@ -154,10 +158,32 @@ impl Context<'_, '_> {
         self.kept(index).map(|index| Cause(index as u16))
     }
 
+    /// The rule of an id, or every rule but `own` that has a cue of this name.
+    fn company(&mut self, file: &File, name: &Located, own: &str) -> Vec<RuleId> {
+        let has_cue = |rule: &RuleDraft| {
+            rule.cue
+                .is_some_and(|cue| format!("{cue:?}") == name.as_str())
+                && rule.id.as_str() != own
+        };
+        let rules = (0..).zip(self.draft.rules.values());
+        let of_cue: Vec<RuleId> = rules
+            .filter(|(_, rule)| has_cue(rule.value))
+            .map(|(id, _)| id)
+            .collect();
+        if of_cue.is_empty() {
+            Vec::from_iter(self.rule_id(file, name))
+        } else {
+            of_cue
+        }
+    }
+
     fn rule_id(&mut self, file: &File, id: &Located) -> Option<RuleId> {
         let ids = || self.draft.rules.keys().copied();
         let index = ids().position(|known| known == id.as_str());
-        if index.is_none() && !self.draft.disabled.contains_key(id.as_str()) {
+        if index.is_none()
+            && !self.draft.disabled.contains_key(id.as_str())
+            && !self.draft.retired.contains(id.as_str())
+        {
             self.problems.push(
                 file.error(id, msg!("rules.unknown_rule", name = id))
                     .nearest(nearest(id, ids())),

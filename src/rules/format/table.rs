@@ -20,6 +20,9 @@ pub(crate) struct Table {
     /// Ids of rules, checks, scopes and verdicts of lower layers to switch off.
     pub disable: Vec<Located>,
     pub checks: Vec<CheckDraft>,
+    /// Who may carry a request out, by name.
+    pub runners: Entries<RunnerDraft>,
+    pub default_runner: Option<Located>,
     /// The kinds of evidence that rules may add, each with what it means.
     pub evidence: Entries<String>,
     pub scopes: Vec<ScopeDraft>,
@@ -37,6 +40,8 @@ pub(crate) struct Table {
     pub messages: Entries<Wording>,
     pub lists: Entries<Vec<String>>,
     pub weights: Entries<f64>,
+    /// Ids, classes and message keys that no longer exist, each with its successor.
+    pub retired: Entries<String>,
 }
 
 impl Table {
@@ -44,10 +49,11 @@ impl Table {
     pub fn shapes_a_pack(&self) -> bool {
         let maps = self.fields.len() + self.classes.len() + self.shapes.len() + self.slips.len();
         let numbers = self.numerals.len() + self.ordinals.len() + self.penalties.len();
-        let lists = self.rules.len() + self.disable.len() + self.checks.len();
+        let lists = self.rules.len() + self.disable.len() + self.checks.len() + self.runners.len();
         let weighing = self.evidence.len() + self.scopes.len() + self.verdicts.len();
         maps + numbers + lists + weighing > 0
             || self.thresholds.is_some()
+            || self.default_runner.is_some()
             || self.common_rules.is_some()
             || self.show_defaults.is_some()
     }
@@ -83,6 +89,8 @@ pub(crate) struct FieldDraft {
     pub words: Entries<Vec<Located>>,
     /// What the request is about, rather than how it is to be done.
     pub subject: Option<bool>,
+    /// Values that are dear to get wrong, which only plain words may set.
+    pub costly: Option<Vec<Literal>>,
     /// The field that takes this one's negated values.
     pub negated_into: Option<String>,
     /// The flag's name, or `""` for no flag.
@@ -123,7 +131,7 @@ pub(crate) struct RuleDraft {
     pub doubt: Option<Located>,
     /// The doubt is void where the words are part of an aside.
     pub harmless_in_aside: bool,
-    /// The doubt is void where one of these rules matches too.
+    /// The doubt is void where one of these rules, or a rule with one of these cues, matches too.
     pub unless: Vec<Located>,
     /// The doubt holds only where one of these rules matches too, and is not negated.
     pub only_with: Vec<Located>,
@@ -134,16 +142,54 @@ pub(crate) struct RuleDraft {
     pub inferred: bool,
     /// It only names a thing, so a negation before a list reaches it.
     pub topic: bool,
-    pub priority: i16,
+    pub priority: Priority,
     pub examples: Vec<Example>,
     pub counter_examples: Vec<Located>,
+}
+
+/// Points that a rule has in choosing, written as a level's name or as a number.
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "Literal")]
+pub(crate) struct Priority(pub i16);
+
+impl TryFrom<Literal> for Priority {
+    type Error = String;
+
+    fn try_from(written: Literal) -> Result<Self, String> {
+        const LEVELS: [(&str, i16); 5] = [
+            ("last", -200),
+            ("low", -2),
+            ("normal", 0),
+            ("high", 2),
+            ("first", 60),
+        ];
+        let points = match written {
+            Literal::Int(points) => points.try_into().ok(),
+            Literal::Text(name) => LEVELS
+                .iter()
+                .find(|level| level.0 == name)
+                .map(|level| level.1),
+            _ => None,
+        };
+        let expected = || {
+            format!(
+                "expected a priority: one of {:?}, or a small whole number",
+                LEVELS.map(|level| level.0)
+            )
+        };
+        points.map(Self).ok_or_else(expected)
+    }
 }
 
 /// The part that a phrase with no value of its own plays in a sentence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Cue {
-    /// Means nothing.
+    /// A function word. In a team's own rule it is a `Courtesy` too.
     Filler,
+    /// Means nothing, and may be a clause by itself.
+    Courtesy,
+    /// Puts the subjects of its clause before the others.
+    First,
     /// Means nothing, unless it describes a `Subset`.
     Colour,
     /// Ends a clause.
@@ -164,28 +210,38 @@ pub(crate) enum Cue {
     Affirm,
     /// Asks for the pack's job to be done.
     Action,
-    /// Marks its clause as an instruction, which is then no aside.
+    /// Leads into an order.
     Request,
-    /// Narrows what is asked, so that its clause is no aside.
+    /// Says that nothing more is asked for.
     Restrict,
-    /// Picks out some of the things in question, so that the words beside it are no small talk.
+    /// Picks out some of the things in question.
     Subset,
     /// What follows replaces what was said.
     Correct,
     /// A number with no field, which a correction may give one.
     Number,
-    /// Ties the words before it to the numbered thing after it, as its name.
+    /// A function word that ties a name to a numbered thing.
     Label,
-    /// Reports a wish. What precedes it, from the start of the clause, is whose wish that is.
+    /// Reports a wish, which is not the speaker's own order.
     Source,
-    /// What follows is a reason.
+    /// Opens a reason, which is an aside.
     Because,
-    /// What precedes is a reason.
+    /// Ends a clause that gave a reason.
     So,
-    /// The words around it are a remark.
+    /// Its clause tells something.
     Remark,
-    /// Its clause is small talk, if nothing in it asks for anything.
+    /// The same, for a word of grammar.
     Chatter,
+}
+
+/// What a runner can be told. A higher layer adds to it.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct RunnerDraft {
+    /// Each a `field`, or `field=value`.
+    pub takes: Vec<Located>,
+    /// Whether it has its own way to choose the next subject, which is then no guess.
+    pub chooses: Option<bool>,
 }
 
 /// Values that do not go together.

@@ -33,6 +33,8 @@ pub(crate) struct Field {
     pub max: Option<i64>,
     pub keywords: Vec<String>,
     pub subject: bool,
+    /// The values that only plain words may set.
+    pub costly: Vec<Item>,
     pub negated_into: Option<FieldId>,
     /// Without its dashes.
     pub flag: Option<String>,

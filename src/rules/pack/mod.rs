@@ -9,6 +9,7 @@ pub(crate) mod lexicon;
 pub(crate) mod map;
 pub(crate) mod pool;
 mod role;
+mod runner;
 mod shape;
 pub(crate) mod weighing;
 
@@ -22,6 +23,7 @@ use field::{Field, FieldId};
 use item::Item;
 use lexicon::Lexicon;
 pub(crate) use role::{Role, Roles};
+pub(crate) use runner::Runner;
 pub(crate) use shape::Shape;
 use weighing::Weighing;
 
@@ -36,6 +38,8 @@ pub(crate) struct Pack {
     /// Sorted by id, so that file order decides nothing.
     pub rules: Vec<Rule>,
     pub checks: Vec<Check>,
+    pub runners: Vec<Runner>,
+    pub default_runner: Option<String>,
     /// [`Cause::BUILT_IN`] first, then the pack's own.
     pub penalties: Vec<Penalty>,
     pub thresholds: Thresholds,
@@ -120,7 +124,7 @@ pub(crate) struct Cause(pub u16);
 
 impl Cause {
     /// The penalties that the engine itself raises, in the order of the constants below.
-    pub const BUILT_IN: [&str; 14] = [
+    pub const BUILT_IN: [&str; 15] = [
         "unknown_words",
         "aside",
         "stray_number",
@@ -135,6 +139,7 @@ impl Cause {
         "options_per_subject",
         "conflict",
         "no_order",
+        "withdrawn",
     ];
     pub const UNKNOWN_WORDS: Self = Self(0);
     pub const ASIDE: Self = Self(1);
@@ -150,6 +155,12 @@ impl Cause {
     pub const OPTIONS_PER_SUBJECT: Self = Self(11);
     pub const CONFLICT: Self = Self(12);
     pub const NO_ORDER: Self = Self(13);
+    pub const WITHDRAWN: Self = Self(14);
+
+    /// Whether it is about words that were not read.
+    pub fn is_unread(self) -> bool {
+        [Self::UNKNOWN_WORDS, Self::ASIDE, Self::WITHDRAWN].contains(&self)
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -16,16 +16,20 @@ pub(crate) enum Role {
 }
 
 impl Role {
-    /// Whether a cue looks past it for its neighbour.
-    pub fn is_passed_over(self) -> bool {
-        matches!(self, Self::Cue(Cue::Chatter)) || self.is_filler()
+    pub fn negates(self) -> bool {
+        matches!(
+            self,
+            Self::Cue(Cue::Not | Cue::NotBefore | Cue::NotAfter | Cue::Keep)
+        )
     }
 
     /// Whether it means nothing in itself, whatever it does to the words beside it.
     pub fn is_filler(self) -> bool {
         matches!(
             self,
-            Self::Cue(Cue::Filler | Cue::Colour | Cue::Label | Cue::Subset)
+            Self::Cue(
+                Cue::Filler | Cue::Courtesy | Cue::First | Cue::Colour | Cue::Label | Cue::Subset
+            )
         )
     }
 }

@@ -77,6 +77,11 @@ impl Epic {
     pub fn spec(&self) -> String {
         keys::epic_spec(&self.id)
     }
+
+    /// Its place in the order of numbers.
+    pub fn rank(&self) -> (Option<u32>, &str) {
+        (keys::leading_number(&self.id), &self.id)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -93,6 +98,19 @@ pub(crate) struct Story {
     pub class: Class,
     pub line: usize,
     number: Option<keys::Number>,
+}
+
+impl Story {
+    /// Its place in the order of numbers. One with no number comes last.
+    pub fn rank(&self) -> ([u32; 2], &str) {
+        let numbers = self
+            .number
+            .as_ref()
+            .map(|number| [&number.epic, &number.story]);
+        let numbers =
+            numbers.map(|parts| parts.map(|part| keys::leading_number(part).unwrap_or(u32::MAX)));
+        (numbers.unwrap_or([u32::MAX; 2]), &self.key)
+    }
 }
 
 impl Board {

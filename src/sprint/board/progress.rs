@@ -1,4 +1,4 @@
-//! Where the work stands: the current and the next epic and story.
+//! Where the work stands: the current story, and the current and the next epic.
 
 use super::{Board, Class, Epic, Story};
 
@@ -6,11 +6,6 @@ impl Board {
     /// The first story in progress, else the first in review.
     pub(crate) fn current_story(&self) -> Option<&Story> {
         self.first_in([Class::InProgress, Class::InReview])
-    }
-
-    /// As BMAD picks it: the first story that is ready, else the first in the backlog.
-    pub(crate) fn next_story(&self) -> Option<&Story> {
-        self.first_in([Class::Ready, Class::Backlog])
     }
 
     /// The epic under way or, between epics, the one about to start.

@@ -46,6 +46,8 @@ pub(crate) enum Skip {
     NotBacklog,
     /// The request excludes it.
     Excluded,
+    /// Its state is not ready for the stages asked for.
+    NotReady,
 }
 
 /// A name that several stories answer to.

@@ -6,7 +6,7 @@ use crate::{Lang, Value};
 
 fn typed(request: &str, lines: &[&str]) -> Session {
     let mut session = session(request, &[]);
-    session.start_guide();
+    session.attend();
     for line in lines {
         session.answer_typed(line, session.result().proposal);
     }

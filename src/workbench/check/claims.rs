@@ -170,7 +170,7 @@ impl<'b> Contest<'b> {
 fn gives_way(rule: RuleId, bench: &Bench<'_>) -> bool {
     let rule = bench.pack.rule(rule);
     let written = bench.draft.rules.get(rule.id.as_str());
-    rule.role.is_passed_over() && written.is_some_and(|written| written.file.pack == COMMON)
+    rule.role.is_filler() && written.is_some_and(|written| written.file.pack == COMMON)
 }
 
 impl Overlap<'_> {

@@ -5,7 +5,7 @@ use std::cmp::{Ordering, Reverse};
 use super::{Attempt, Culprit, Inquiry, Verdict};
 use crate::engine::chart::Match;
 use crate::engine::choose::own_points;
-use crate::engine::{Fate, Origin, Piece, Polarity, Statement};
+use crate::engine::{Account, Fate, Origin, Piece, Polarity, Statement};
 use crate::rules::format::table::Cue;
 use crate::rules::pack::{Pack, Role, RuleId};
 
@@ -108,7 +108,7 @@ impl Judge<'_> {
             Some(Fate::Contradicted) => (Verdict::Contradicted, successor()),
             Some(Fate::Overridden) => (Verdict::Overridden, successor()),
             None if let Some(lifter) = self.lifter(piece) => (Verdict::Lifted, Some(lifter)),
-            None if piece.aside.is_none() => (Verdict::Lifted, None),
+            None if piece.account == Account::Read => (Verdict::Lifted, None),
             _ => {
                 let excuses = [Cue::Because, Cue::So, Cue::Remark, Cue::Chatter];
                 (Verdict::Aside, self.nearest_cue(index, &excuses))

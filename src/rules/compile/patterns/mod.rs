@@ -210,8 +210,10 @@ impl<'c, 'a> Patterns<'c, 'a> {
             .classes
             .get_key_value(name)
             .map(|(name, _)| *name);
-        let name =
-            written.or_else(|| self.draft.shapes.get_key_value(name).map(|(name, _)| *name))?;
+        let shape = || self.draft.shapes.get_key_value(name).map(|(name, _)| *name);
+        let name = written
+            .or_else(shape)
+            .or_else(|| self.draft.retired.get(name).copied())?;
         self.uses.classes.push(name);
         Some(*self.classes.entry(name).or_insert_with(|| {
             self.waiting.push(name);

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::sprint::board::Skip;
+use crate::sprint::stages::Stages;
 
 fn sample() -> Board {
     board(
@@ -216,7 +217,13 @@ fn current_and_next_follow_the_work() {
     ] {
         let board = board(entries);
         let epics = [board.current_epic(), board.next_epic()].map(|e| e.map_or("-", |e| &e.id));
-        let stories = [board.current_story(), board.next_story()];
+        let stories = [
+            board.current_story(),
+            Stages::default()
+                .candidates(&board, None, false)
+                .first()
+                .copied(),
+        ];
         let stories = stories.map(|story| story.map_or("-", |story| &story.key));
         assert_eq!([epics, stories].concat().join(" "), expected, "{entries}");
     }
