@@ -1,12 +1,13 @@
 //! Finding the edits between two versions of a document that a role may not make.
 
 mod outline;
+mod titles;
 
 use std::collections::{HashMap, VecDeque};
 
 use indexmap::IndexSet;
 
-use outline::{Guarded, Part, outline, own_roles};
+use outline::{Guarded, Part, Siblings, outline, own_roles};
 
 use super::findings::{At, Findings, listed, quoted, refuse_over};
 use super::model::descendants;
@@ -42,7 +43,7 @@ pub(super) fn guard(
 ) -> Result<Vec<Problem>, Problem> {
     refuse_over(TEMPLATE_INPUT_BYTES, old)?;
     refuse_over(TEMPLATE_INPUT_BYTES, new)?;
-    let tree = Guarded::tree(&template.sections);
+    let tree = Siblings::tree(&template.sections);
     let draft = render::document(template, &Values::default(), Mode::Draft);
     let draft = Source::new(&template.source.name, draft.document);
     let parts = [
@@ -57,10 +58,10 @@ pub(super) fn guard(
         found: IndexSet::new(),
     };
     let [old, new, draft] = parts.each_ref().map(Some);
-    guard.children(&tree, Versions { old, new, draft });
+    guard.children(&tree.list, Versions { old, new, draft });
 
     let mut in_template = Findings::new(&template.source, &template.rules);
-    guard.warn_of_absent(&tree, &mut in_template);
+    guard.warn_of_absent(&tree.list, &mut in_template);
     warn_of_blind_spots(template, guard.role, &mut in_template);
     Ok([guard.in_new, guard.in_old, in_template]
         .into_iter()
@@ -72,16 +73,18 @@ impl Guard<'_> {
     fn children(&mut self, siblings: &[Guarded<'_>], parent: Versions<'_>) {
         let [old, new, drafts] = [parent.old, parent.new, parent.draft]
             .map(|part| part.map_or(&[][..], |part| &part.children));
+        // Reversed, so that the first of a section's parts is the one that stays.
+        let drafts: HashMap<_, _> = drafts.iter().rev().map(|it| (it.index, it)).collect();
         for (index, old, new) in pair(old, new) {
             let Some(guarded) = siblings.get(index) else {
                 continue;
             };
             let At { line, column } = guarded.section.at;
             self.found.insert((line, column));
-            let draft = drafts.iter().find(|draft| draft.index == index);
+            let draft = drafts.get(&index).copied();
             let versions = Versions { old, new, draft };
             self.judge(guarded, versions);
-            self.children(&guarded.children, versions);
+            self.children(&guarded.children.list, versions);
         }
     }
 
@@ -140,7 +143,7 @@ impl Guard<'_> {
                 let name = quoted(&guarded.section.id);
                 findings.warn(at, msg!("template.heading_not_found", name = name));
             }
-            self.warn_of_absent(&guarded.children, findings);
+            self.warn_of_absent(&guarded.children.list, findings);
         }
     }
 }

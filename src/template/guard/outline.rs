@@ -2,12 +2,12 @@
 
 use pulldown_cmark::{Event, Parser, Tag};
 
+use super::titles::{EXACT, Titles};
 use crate::base::limits::GUARDED_HEADINGS;
 use crate::base::problem::{Problem, msg};
 use crate::base::source::Source;
 use crate::template::markdown::front_matter;
 use crate::template::model::{Access, Section};
-use crate::template::text::{Piece, Text, single_brace_choice, words};
 
 /// A titled section, with the permissions that it has or inherits.
 pub(super) struct Guarded<'t> {
@@ -16,16 +16,31 @@ pub(super) struct Guarded<'t> {
     pub readonly: bool,
     /// Whether a document may do without it.
     pub is_optional: bool,
-    pub children: Vec<Guarded<'t>>,
-    /// The fixed parts of the title. Anything may stand between them.
-    pattern: Vec<String>,
+    pub children: Siblings<'t>,
+}
+
+/// The sections under one heading.
+pub(super) struct Siblings<'t> {
+    pub list: Vec<Guarded<'t>>,
+    titles: Titles,
+}
+
+impl<'t> Siblings<'t> {
+    pub fn tree(sections: &'t [Section]) -> Self {
+        Self::new(Guarded::below(sections, None, false, false))
+    }
+
+    fn new(list: Vec<Guarded<'t>>) -> Self {
+        let sections = list.iter().map(|guarded| guarded.section);
+        let titles = sections.filter_map(|it| Some((it.title.as_ref()?, it.repeatable)));
+        Self {
+            titles: Titles::new(titles),
+            list,
+        }
+    }
 }
 
 impl<'t> Guarded<'t> {
-    pub fn tree(sections: &'t [Section]) -> Vec<Self> {
-        Self::below(sections, None, false, false)
-    }
-
     fn below(
         sections: &'t [Section],
         roles: Option<&[&'t str]>,
@@ -40,13 +55,12 @@ impl<'t> Guarded<'t> {
             let children = Self::below(&section.sections, roles.as_deref(), readonly, is_optional);
             match &section.title {
                 None => guarded.extend(children),
-                Some(title) => guarded.push(Self {
+                Some(_) => guarded.push(Self {
                     section,
                     roles,
                     readonly,
                     is_optional,
-                    children,
-                    pattern: pattern(title),
+                    children: Siblings::new(children),
                 }),
             }
         }
@@ -56,20 +70,6 @@ impl<'t> Guarded<'t> {
     pub fn is_protected(&self) -> bool {
         self.roles.is_some() || self.readonly
     }
-
-    /// How well a heading's letters fit the title, if at all. A fixed title fits best.
-    fn fit(&self, heading: &str) -> Option<usize> {
-        let (first, others) = self.pattern.split_first()?;
-        let rest = heading.strip_prefix(first)?;
-        let Some((last, middle)) = others.split_last() else {
-            return rest.is_empty().then_some(usize::MAX);
-        };
-        let mut rest = rest.strip_suffix(last)?;
-        for part in middle {
-            rest = rest.split_once(part)?.1;
-        }
-        Some(self.pattern.iter().map(String::len).sum())
-    }
 }
 
 pub(super) fn own_roles(access: &Access) -> Option<Vec<&str>> {
@@ -77,25 +77,6 @@ pub(super) fn own_roles(access: &Access) -> Option<Vec<&str>> {
     let editors = access.editors.iter().flatten().map(|editor| editor.trim());
     roles.extend(editors.filter(|editor| Some(*editor) != access.owner.as_deref()));
     (access.owner.is_some() || access.editors.is_some()).then_some(roles)
-}
-
-/// Letters and digits alone, so that case, spacing and emphasis do not hide a heading.
-fn letters(text: &str) -> String {
-    words(text).collect()
-}
-
-fn pattern(title: &Text) -> Vec<String> {
-    let mut parts = Vec::new();
-    for piece in &title.pieces {
-        let Piece::Literal(literal) = piece else {
-            continue;
-        };
-        match single_brace_choice(literal).and_then(|choice| literal.split_once(choice)) {
-            Some((before, _)) => parts.extend([letters(before), String::new()]),
-            None => parts.push(letters(literal)),
-        }
-    }
-    parts
 }
 
 /// One section of a document.
@@ -127,11 +108,11 @@ struct Heading<'d> {
 struct Open<'d, 'g> {
     part: Part<'d>,
     level: usize,
-    expected: &'g [Guarded<'g>],
+    expected: &'g Siblings<'g>,
 }
 
 /// The document as a tree. A heading that the template lacks is text of the section around it.
-pub(super) fn outline<'d>(document: &'d Source, top: &[Guarded<'_>]) -> Result<Part<'d>, Problem> {
+pub(super) fn outline<'d>(document: &'d Source, top: &Siblings<'_>) -> Result<Part<'d>, Problem> {
     let mut headings = headings(document)?.into_iter().peekable();
     let mut enclosing = Vec::new();
     let mut open = Open {
@@ -167,26 +148,21 @@ fn close<'d, 'g>(open: &mut Open<'d, 'g>, enclosing: &mut Vec<Open<'d, 'g>>, lev
 }
 
 impl<'d, 'g> Open<'d, 'g> {
-    /// The section that a heading starts. Of titles that fit alike, the next in order wins.
+    /// The section that a heading starts.
     fn child(&self, heading: &Heading<'d>) -> Option<Self> {
-        let letters = letters(heading.text);
         let previous = self.part.children.last().map(|part| part.index);
-        let fits = self.expected.iter().enumerate().filter_map(|(index, it)| {
-            let is_ahead = Some(index + usize::from(it.section.repeatable)) > previous;
-            Some(((it.fit(&letters)?, is_ahead, std::cmp::Reverse(index)), it))
-        });
-        let ((fit, _, index), guarded) = fits.max_by_key(|(rank, _)| *rank)?;
+        let (index, fit) = self.expected.titles.find(heading.text, previous)?;
         // The document's own title may well resemble a section's.
-        let is_title = heading.level == 1 && (fit != usize::MAX || heading.first_line == 1);
+        let is_title = heading.level == 1 && (fit != EXACT || heading.first_line == 1);
         (!is_title).then(|| Self {
             part: Part {
-                index: index.0,
+                index,
                 heading: heading.text,
                 line: heading.first_line,
                 ..Part::default()
             },
             level: heading.level,
-            expected: &guarded.children,
+            expected: &self.expected.list[index].children,
         })
     }
 }
