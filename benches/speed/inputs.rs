@@ -114,11 +114,36 @@ pub fn overlay(phrases: usize) -> TempDir {
         .enumerate()
         .map(rule)
         .collect();
+    with_table("sprint", &format!("(rules: [\n{rules}])"))
+}
+
+/// A pack `crowd`, whose rules all share a wording, and which disables some that it does not have.
+pub fn crowded_pack(rules: usize, disabled: usize) -> TempDir {
+    let rule = |n| format!("(id: \"r.{n}\", phrases: [\"lamp [w{n}]\"], set: {{\"on\": true}}),\n");
+    let rules: String = (0..rules).map(rule).collect();
+    let disabled: String = (0..disabled).map(|n| format!("\"gone.{n}\",\n")).collect();
+    let fields = r#"{"on": (kind: Bool)}"#;
+    with_table(
+        "crowd",
+        &format!("(fields: {fields}, rules: [\n{rules}], disable: [\n{disabled}])"),
+    )
+}
+
+fn with_table(pack: &str, table: &str) -> TempDir {
     let overlay = TempDir::new().unwrap();
-    let pack = overlay.path().join("sprint");
+    let pack = overlay.path().join(pack);
     fs::create_dir(&pack).unwrap();
-    fs::write(pack.join("bulk.ron"), format!("(rules: [\n{rules}])")).unwrap();
+    fs::write(pack.join("bulk.ron"), table).unwrap();
     overlay
+}
+
+/// A template whose titles all have a variable, and a document with a heading of its own after each.
+pub fn guarded(sections: usize) -> (String, String) {
+    let section = |n| format!("- {{id: s{n}, title: '{{{{name}}}} part {n}', owner: po}}\n");
+    let part = |n| format!("## Export part {n}\n\nText\n\n## Notes on {n}\n\n");
+    let list: String = (0..sections).map(section).collect();
+    let template = format!("template: {{id: t, name: T, version: 1}}\nsections:\n{list}");
+    (template, (0..sections).map(part).collect())
 }
 
 /// A number, spelt in made-up words or in Chinese characters.

@@ -1,15 +1,17 @@
-//! Warm costs, and how they grow with the request, the status file and the rules.
+//! Warm costs, and how they grow with the request, the status file, the template and the rules.
 
 mod inputs;
 
 use std::hint::black_box;
+use std::process::Command;
 
 use aho_corasick::AhoCorasick;
 use criterion::{BenchmarkId, Criterion, Throughput};
 use yitu::parse::Parser;
 use yitu::route::Router;
 use yitu::sprint::{Project, Session};
-use yitu::{Board, Layers, Rules};
+use yitu::template::{Input, Template};
+use yitu::{Board, Lang, Layers, Rules};
 
 const MORE_PHRASES: usize = 100_000;
 
@@ -20,6 +22,8 @@ fn main() {
     pasted_log(&mut criterion, &rules);
     status_file(&mut criterion, &rules);
     more_phrases(&mut criterion, &requests);
+    guard(&mut criterion, &rules);
+    rules_check(&mut criterion);
     criterion.final_summary();
 }
 
@@ -109,4 +113,40 @@ fn more_phrases(criterion: &mut Criterion, requests: &[String]) {
     per_request(criterion, "more_phrases/parse", requests, |text| {
         parser.parse(text)
     });
+}
+
+fn guard(criterion: &mut Criterion, rules: &Rules) {
+    let mut group = criterion.benchmark_group("guard");
+    for sections in [20, 200, 2_000] {
+        let (template, document) = inputs::guarded(sections);
+        let template = Template::parse(&Input::text("t.yaml", &template).unwrap(), rules).unwrap();
+        let document = Input::text("a.md", &document).unwrap();
+        group.throughput(Throughput::Elements(sections as u64));
+        group.bench_function(BenchmarkId::from_parameter(sections), |bencher| {
+            bencher.iter(|| {
+                template
+                    .guard("dev", &document, &document, Lang::En)
+                    .unwrap()
+            })
+        });
+    }
+    group.finish();
+}
+
+/// Only the command checks rules, so these times include its start.
+fn rules_check(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("check");
+    for rules in [400, 4_000] {
+        group.throughput(Throughput::Elements(rules as u64));
+        for (name, disabled) in [("shared_wording", 0), ("unknown_ids", rules)] {
+            let overlay = inputs::crowded_pack(rules, disabled);
+            let mut command = Command::new(env!("CARGO_BIN_EXE_yitu"));
+            command.args(["rules", "check", "crowd", "--no-project-rules", "--rules"]);
+            command.arg(overlay.path());
+            group.bench_function(BenchmarkId::new(name, rules), |bencher| {
+                bencher.iter(|| command.output().unwrap())
+            });
+        }
+    }
+    group.finish();
 }

@@ -23,3 +23,14 @@ pub(crate) fn nearest<'a>(
         .max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(a.1)))
         .map(|(_, candidate)| candidate)
 }
+
+/// As [`nearest`], unless very many faults were `found` before. Each search reads every name, so
+/// a table of nothing but unknown ones would take quadratic time.
+pub(crate) fn nearest_at_first<'a>(
+    found: usize,
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    const MOST_SUGGESTIONS: usize = 20;
+    (found < MOST_SUGGESTIONS).then(|| nearest(name, candidates))?
+}

@@ -66,12 +66,19 @@ impl Ranking {
         // A rank is the points, and below them the end of the first match: one number, to compare at once.
         let (mut top, mut first, mut tied, mut last_start) = (0, u32::MAX, -1, 0);
         best[0].first = first;
+        let layer = |found: &Match| pack.rule(found.rule).layer;
+        let top_layer = pack
+            .is_overlaid
+            .then(|| chart.matches.iter().map(layer).max())
+            .flatten();
         for (index, found) in chart.matches.iter().enumerate() {
             let Range { start, end } = found.tokens();
             // On equal points, a match beats one that starts later.
             top = select_unpredictable(start == last_start, top, top >> TOKEN_BITS << TOKEN_BITS);
             last_start = start;
-            if !(splits_a_key(tokens, start) || pack.is_overlaid && is_shadowed(found, chart, pack))
+            if !(splits_a_key(tokens, start)
+                || top_layer.is_some_and(|top| layer(found) < top)
+                    && is_shadowed(found, chart, pack))
             {
                 let rest = best[chart.matches_at(end).end].points;
                 let points = i64::from(worth[end] - worth[start] + own_points(found, pack)) + rest;

@@ -6,7 +6,7 @@ use std::collections::btree_map::Entry;
 use indexmap::IndexMap;
 
 use crate::base::problem::{Message, Problem, msg};
-use crate::base::suggest::nearest;
+use crate::base::suggest::nearest_at_first;
 use crate::rules::format::located::{Entries, Located};
 use crate::rules::format::table::{CheckDraft, FieldDraft, RuleDraft, ThresholdsDraft};
 use crate::rules::format::weighing::{ScopeDraft, VerdictDraft};
@@ -124,7 +124,7 @@ impl<'a> Draft<'a> {
             {
                 let weighing = self.scopes.keys().chain(self.verdicts.keys());
                 let ids = self.rules.keys().chain(self.checks.keys()).chain(weighing);
-                let known = nearest(id, ids.copied());
+                let known = nearest_at_first(problems.len(), id, ids.copied());
                 problems.push(
                     file.error(id, msg!("rules.unknown_rule", name = id))
                         .nearest(known),

@@ -3,7 +3,7 @@
 use super::fields;
 use super::merge::{Draft, Written};
 use crate::base::problem::{Problem, msg};
-use crate::base::suggest::nearest;
+use crate::base::suggest::{nearest, nearest_at_first};
 use crate::rules::format::File;
 use crate::rules::format::located::{Entries, Located};
 use crate::rules::format::table::{Cue, Literal, RuleDraft};
@@ -158,9 +158,10 @@ impl Context<'_, '_> {
         let ids = || self.draft.rules.keys().copied();
         let index = ids().position(|known| known == id.as_str());
         if index.is_none() && !self.draft.disabled.contains_key(id.as_str()) {
+            let known = nearest_at_first(self.problems.len(), id, ids());
             self.problems.push(
                 file.error(id, msg!("rules.unknown_rule", name = id))
-                    .nearest(nearest(id, ids())),
+                    .nearest(known),
             );
         }
         index.map(|index| index as RuleId)

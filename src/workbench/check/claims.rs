@@ -5,6 +5,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::Phrases;
+use super::crowds::Crowds;
 use crate::base::limits::RULE_FINDINGS;
 use crate::base::problem::{Problem, Severity, msg};
 use crate::engine::Reading;
@@ -49,14 +50,24 @@ pub(super) fn lint<'b>(
         overlaps: IndexMap::new(),
         ties: 0,
     };
-    let mut problems = Vec::new();
+    let (mut problems, mut crowds) = (Vec::new(), Crowds::default());
     for ((id, rule), phrases) in bench.rules().zip(phrases) {
         // Rules that all share a phrase overlap in pairs, far past what can be listed.
         if contest.ties > RULE_FINDINGS {
             break;
         }
+        let forms = phrases.iter().flat_map(|(_, forms)| forms);
+        let samples: Vec<Vec<String>> = forms.map(|form| sampler.samples(&form.term)).collect();
+        let all: Vec<&str> = samples.iter().flatten().map(String::as_str).collect();
+        let mut is_read = crowds.admit(id, &all, &bench.pack).into_iter();
+        let mut samples = samples.into_iter().map(|mut samples| {
+            let count = samples.len();
+            samples.retain(|_| is_read.next() == Some(true));
+            let are_all = samples.len() == count && (1..sampler.limit).contains(&count);
+            (samples, are_all)
+        });
         let beaten = phrases.iter().filter_map(|(phrase, forms)| {
-            let winner = contest.phrase(id, (rule.file, phrase), forms, sampler)?;
+            let winner = contest.phrase(id, (rule.file, phrase), forms.iter().zip(&mut samples))?;
             Some((*phrase, bench.pack.rule(winner)))
         });
         let beaten: Vec<_> = beaten.collect();
@@ -91,18 +102,17 @@ pub(super) fn lint<'b>(
 }
 
 impl<'b> Contest<'b> {
-    /// Tries every sample of a phrase. If all of them lose within its layer, gives a rule that won.
-    fn phrase(
+    /// Tries the samples of each form of a phrase, given whether they are all that it has. If every
+    /// wording loses within its layer, gives a rule that won.
+    fn phrase<'f>(
         &mut self,
         rule: RuleId,
         at: (&'b File, &'b Located),
-        forms: &[Form],
-        sampler: &mut Sampler<'_>,
+        forms: impl Iterator<Item = (&'f Form, (Vec<String>, bool))>,
     ) -> Option<RuleId> {
         let (mut winner, mut may_win) = (None, false);
-        for form in forms {
-            let samples = sampler.samples(&form.term);
-            may_win |= samples.is_empty() || samples.len() == sampler.limit;
+        for (form, (samples, are_all)) in forms {
+            may_win |= !are_all;
             for sample in samples {
                 let beaten_by = self.sample(rule, at, form, &sample);
                 may_win |= beaten_by.is_none();

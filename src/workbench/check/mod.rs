@@ -1,6 +1,7 @@
 //! Lints: what loads, and yet is probably not what its author meant.
 
 mod claims;
+mod crowds;
 mod fields;
 mod unused;
 

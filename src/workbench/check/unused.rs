@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::problem::{Problem, Severity, msg};
-use crate::base::suggest::nearest;
+use crate::base::suggest::nearest_at_first;
 use crate::base::tokens::folded;
 use crate::rules::Rules;
 use crate::rules::format::located::{Entries, Located};
@@ -93,8 +93,9 @@ impl Used {
             let unused = names
                 .into_iter()
                 .filter(|name| !used.contains(name.as_str()));
-            problems.extend(unused.map(|name| {
-                warning(name, key).nearest(nearest(name, used.iter().map(String::as_str)))
+            problems.extend(unused.enumerate().map(|(found, name)| {
+                let known = used.iter().map(String::as_str);
+                warning(name, key).nearest(nearest_at_first(found, name, known))
             }));
         }
         let idle = table.rules.iter().filter(|rule| {

@@ -9,7 +9,7 @@ use super::index::{Expr, Index};
 use super::merge::Draft;
 use super::vocabulary::Vocabulary;
 use crate::base::problem::{Problem, msg};
-use crate::base::suggest::nearest;
+use crate::base::suggest::nearest_at_first;
 use crate::rules::format::File;
 use crate::rules::format::located::Located;
 use crate::rules::format::pattern::{self, Node, Pattern};
@@ -198,7 +198,7 @@ impl<'c, 'a> Patterns<'c, 'a> {
                     .chain(self.draft.shapes.keys())
                     .copied();
                 at.0.error(at.1, msg!("rules.unknown_class", name = name))
-                    .nearest(nearest(name, known))
+                    .nearest(nearest_at_first(self.problems.len(), name, known))
             })?),
             Node::Slot { field, role } => self.slot(field, role.as_deref(), at)?,
         })
