@@ -9,8 +9,8 @@ use super::VERSION;
 use super::reading::Reading;
 use super::requests::{DEFAULT_PACK, Input, Skipped};
 use crate::base::error::Error;
-use crate::base::files::{Existing, write_atomic};
 use crate::base::problem::{Problem, msg};
+use crate::base::write::{self, Existing};
 
 /// A pack's name, and a request to it.
 pub(super) type Key = (String, String);
@@ -61,6 +61,6 @@ impl Baseline {
             path: path.into(),
             source: cause.into(),
         })?;
-        write_atomic(path, &text, Existing::Replace)
+        write::whole(path, &text, Existing::Replace)
     }
 }

@@ -1,18 +1,21 @@
 //! Appending one whole line a request to a log that other processes share.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::fs::File;
+use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 
 use super::VERSION;
 use super::reader::Reader;
 use super::reading::Reading;
-use crate::base::digest;
 use crate::base::error::Error;
+use crate::base::limits::FILE_BYTES;
+use crate::base::problem::{Problem, msg};
+use crate::base::{digest, lines, write};
 use crate::parse::trace::TraceEntry;
 use crate::parse::value::Value;
 use crate::rules::Rules;
@@ -106,7 +109,12 @@ impl Log {
             pack: pack.into(),
             reader: Reader::new(&Rules::builtin()),
         };
-        log.file().map_err(|source| log.failure(source))?;
+        write::spare([write::STDIN], path)?;
+        let file = write::log(path).map_err(|source| log.failure(source))?;
+        if !write::is_stream(path) && !is_log(file) {
+            let problem = Problem::error(msg!("audit.not_a_log"));
+            return Err(problem.in_file(path.display().to_string()).into());
+        }
         Ok(log)
     }
 
@@ -159,22 +167,15 @@ impl Log {
 
     fn write(&self, line: &[u8]) -> io::Result<()> {
         // Opened for each line, the log may be rotated under a running batch. Closing unlocks it.
-        let mut file = self.file()?;
+        let mut file = write::log(&self.path)?;
+        if write::is_stream(&self.path) {
+            return file.write_all(line);
+        }
         file.lock()?;
         if ends_mid_line(&mut file)? {
             file.write_all(b"\n")?;
         }
         file.write_all(line)
-    }
-
-    fn file(&self) -> io::Result<File> {
-        fs::create_dir_all(self.path.parent().unwrap_or(Path::new("")))?;
-        let mut options = File::options();
-        options
-            .read(true)
-            .append(true)
-            .create(true)
-            .open(&self.path)
     }
 
     fn failure(&self, source: io::Error) -> Error {
@@ -185,10 +186,33 @@ impl Log {
     }
 }
 
+/// Whether a file is empty, or begins with a record: whole, torn, or after a line that was cut.
+fn is_log(file: File) -> bool {
+    #[derive(Deserialize)]
+    struct Stamped {
+        #[serde(rename = "time")]
+        _time: IgnoredAny,
+        #[serde(rename = "reading")]
+        _reading: IgnoredAny,
+    }
+    let opening = format!(r#"{{"version":{VERSION},"time":""#);
+    let opens = |line: &Vec<u8>| opening.bytes().zip(line).all(|(own, found)| own == *found);
+    let is_record = |line: &Vec<u8>| {
+        lines::text(line).is_some_and(|it| serde_json::from_str::<Stamped>(it).is_ok())
+    };
+    let lines = lines::of(file.take(FILE_BYTES))
+        .split(b'\n')
+        .map_while(Result::ok);
+    let first: Vec<_> = lines
+        .filter(|line| !line.trim_ascii().is_empty())
+        .take(2)
+        .collect();
+    first.iter().all(opens) || first.iter().any(is_record)
+}
+
 /// A writer that died, or ran out of room, leaves a line unfinished.
 fn ends_mid_line(file: &mut File) -> io::Result<bool> {
-    let metadata = file.metadata()?;
-    if !metadata.is_file() || metadata.len() == 0 {
+    if file.metadata()?.len() == 0 {
         return Ok(false);
     }
     let mut last = [0];

@@ -1,9 +1,8 @@
 //! Reading requests a line at a time: from an audit log, a baseline, JSON lines or plain text.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -12,6 +11,7 @@ use super::reading::Reading;
 use crate::base::error::Error;
 use crate::base::files;
 use crate::base::limits::{LOG_FINDINGS, LOG_LINE_BYTES};
+use crate::base::lines::{self, Lines};
 use crate::base::problem::{Message, Problem, msg};
 
 /// The pack of a request that names none.
@@ -20,7 +20,7 @@ pub(crate) const DEFAULT_PACK: &str = crate::sprint::PACK;
 /// A stream of lines, and the name that people know it by.
 pub(crate) struct Input {
     name: PathBuf,
-    stream: Box<dyn BufRead>,
+    stream: Lines,
 }
 
 /// One request, with the reading that was recorded for it, if any.
@@ -92,11 +92,9 @@ pub(crate) fn for_each(
 impl Input {
     /// Takes UTF-8, or what a BOM says.
     pub fn new(name: impl Into<PathBuf>, stream: impl Read + 'static) -> Self {
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        let decoded = decoder.utf8_passthru(true).strip_bom(true).build(stream);
         Self {
             name: name.into(),
-            stream: Box::new(BufReader::new(decoded)),
+            stream: lines::of(stream),
         }
     }
 
@@ -114,15 +112,13 @@ impl Input {
         let mut is_json = self.name.extension().is_some_and(|end| end == "jsonl");
         let (mut bytes, mut number) = (Vec::new(), 0);
         while self.next_line(&mut bytes, number + 1)? {
-            for text in bytes.trim_ascii_end().split(|&byte| byte == b'\r') {
-                number += 1;
-                let here = |problem| at(problem, &self.name, number);
-                match decode(text, &mut is_json) {
-                    Ok(Some(line)) => each(line.entry(pack, &self.name, number))?,
-                    Ok(None) => {}
-                    Err(problem) if problem.is_error() => return Err(here(problem).into()),
-                    Err(problem) => skipped.add(here(problem)),
-                }
+            number += 1;
+            let here = |problem| at(problem, &self.name, number);
+            match decode(&bytes, &mut is_json) {
+                Ok(Some(line)) => each(line.entry(pack, &self.name, number))?,
+                Ok(None) => {}
+                Err(problem) if problem.is_error() => return Err(here(problem).into()),
+                Err(problem) => skipped.add(here(problem)),
             }
         }
         Ok(())
@@ -149,12 +145,8 @@ impl Input {
 /// A plain request may itself be JSON, so a file is taken for JSON lines only from its name or
 /// once a line has shown it.
 fn decode(bytes: &[u8], is_json: &mut bool) -> Result<Option<Line>, Problem> {
-    let text = std::str::from_utf8(bytes)
-        .ok()
-        .filter(|text| !text.contains('\0'));
-    let text = text.ok_or_else(|| Problem::warning(msg!("audit.undecodable")))?;
-    // Joined files keep their BOMs.
-    let text = text.trim_start_matches('\u{feff}').trim();
+    let text = lines::text(bytes).ok_or_else(|| Problem::warning(msg!("audit.undecodable")))?;
+    let text = text.trim();
     if text.is_empty() || text == "#" || text.starts_with("# ") {
         return Ok(None);
     }

@@ -1,7 +1,7 @@
-//! Reading within the size limit, and writing atomically.
+//! Reading a whole file, within the size limit.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use super::error::Error;
@@ -56,51 +56,4 @@ fn decode(bytes: &[u8], path: &Path) -> Result<Source, Error> {
             .into());
     }
     Ok(source)
-}
-
-/// What to do when the file to be written exists.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Existing {
-    Keep,
-    Replace,
-}
-
-/// Writes a whole file or nothing, making its folder if need be.
-pub(crate) fn write_atomic(path: &Path, text: &str, existing: Existing) -> Result<(), Error> {
-    persist(path, text, existing).map_err(|source| match source.kind() {
-        io::ErrorKind::AlreadyExists if path.symlink_metadata().is_ok() => {
-            Error::Exists { path: path.into() }
-        }
-        _ => Error::Write {
-            path: path.into(),
-            source,
-        },
-    })
-}
-
-fn persist(path: &Path, text: &str, existing: Existing) -> io::Result<()> {
-    // Through a link, the file behind it is the one to replace.
-    let path = &fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    let old = fs::metadata(path).ok();
-    if existing == Existing::Replace && old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(path, text); // A device or pipe must not be renamed over.
-    }
-    let folder = path
-        .parent()
-        .filter(|p| !p.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new()
-        .prefix(".yitu-")
-        .make_in(folder, |path| File::create_new(path))?;
-    if let Some(old) = old {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    match existing {
-        Existing::Keep => file.persist_noclobber(path)?,
-        Existing::Replace => file.persist(path)?,
-    };
-    Ok(())
 }

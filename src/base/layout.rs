@@ -5,9 +5,14 @@ use std::borrow::Cow;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-fn is_unsafe(c: char) -> bool {
+/// Whether a character acts on a terminal, or reorders the text around it.
+pub(crate) fn is_unsafe(c: char) -> bool {
     let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     reorders || c.is_control() && c != '\n' && c != '\t'
+}
+
+fn spelled(c: char) -> String {
+    format!("\\u{:04x}", c as u32)
 }
 
 /// Spells out control characters as `\u001b`, which is also how JSON and YAML write them.
@@ -15,19 +20,21 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_unsafe) {
         return text.into();
     }
-    let spell = |c: char| {
-        if is_unsafe(c) {
-            format!("\\u{:04x}", c as u32)
-        } else {
-            c.into()
-        }
-    };
+    let spell = |c: char| if is_unsafe(c) { spelled(c) } else { c.into() };
     text.chars().map(spell).collect::<String>().into()
 }
 
 /// [`printable`], with line breaks and tabs as spaces.
 pub(crate) fn one_line(text: &str) -> String {
-    printable(text).replace(['\n', '\t'], " ")
+    printable(text).replace(['\n', '\t', '\u{2028}', '\u{2029}'], " ")
+}
+
+/// One character as a reader sees it, spelled out if it would take no room.
+pub(crate) fn visible(grapheme: &str) -> String {
+    match one_line(grapheme) {
+        shown if width(&shown) > 0 => shown,
+        _ => grapheme.chars().map(spelled).collect(),
+    }
 }
 
 /// One line of at most `most` characters, with an ellipsis where it was cut.
@@ -36,6 +43,12 @@ pub(crate) fn excerpt(text: &str, most: usize) -> String {
         Some((cut, _)) => one_line(&text[..cut]) + "…",
         None => one_line(text),
     }
+}
+
+/// Text as one word of a POSIX shell's command line.
+pub(crate) fn shell_word(text: &str) -> Cow<'_, str> {
+    // Only a NUL cannot be quoted, and no argument holds one.
+    shlex::try_quote(text).unwrap_or(text.into())
 }
 
 /// Columns that `text` takes in a terminal.

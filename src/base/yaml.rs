@@ -3,8 +3,10 @@
 use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
 use serde_saphyr::{DuplicateKeyPolicy, Error, NonFiniteFloatPolicy, Options, Spanned};
 
+use super::layout::excerpt;
 use super::limits::{FILE_BYTES, YAML_ALIASED, YAML_DEPTH, YAML_NODES};
 use super::problem::{Message, Problem, msg};
 use super::source::Source;
@@ -74,7 +76,19 @@ impl Node {
 
 /// Parses a file of one document. An empty file is null.
 pub(crate) fn parse(source: &Source) -> Result<Node, Problem> {
-    let mut documents = parse_all(source)?.into_iter();
+    only(parse_all(source)?, source)
+}
+
+/// As [`parse`], for a file that is mostly another program's, and may use that program's tags.
+/// A tagged value becomes a map from the tag, so it cannot pass for text.
+pub(crate) fn parse_foreign(source: &Source) -> Result<Node, Problem> {
+    let mut options = options();
+    (options.reject_unsupported_tags, options.local_tags_as_maps) = (false, true);
+    only(documents(source, options)?, source)
+}
+
+fn only(documents: Vec<Node>, source: &Source) -> Result<Node, Problem> {
+    let mut documents = documents.into_iter();
     let first = documents.next().unwrap_or(Node {
         line: 1,
         column: 1,
@@ -88,8 +102,35 @@ pub(crate) fn parse(source: &Source) -> Result<Node, Problem> {
 
 /// Parses every document that is not empty.
 pub(crate) fn parse_all(source: &Source) -> Result<Vec<Node>, Problem> {
+    let documents = documents(source, options())?;
+    bare_tag(source).map_or(Ok(documents), Err)
+}
+
+/// A lone `!` before unquoted text, which is a tag that every parser accepts and drops.
+fn bare_tag(source: &Source) -> Option<Problem> {
+    let mut events = source
+        .text
+        .contains("! ")
+        .then(|| Parser::new_from_str(&source.text))?;
+    events.find_map(|event| match event.ok()? {
+        (
+            Event::Scalar {
+                style: ScalarStyle::Plain { .. },
+                tag: Some(tag),
+                ..
+            },
+            span,
+        ) if tag.to_string() == "!" => {
+            let problem = Problem::error(msg!("yaml.tag", value = "!"));
+            Some(problem.at(source, span.start.line(), span.start.col() + 1))
+        }
+        _ => None,
+    })
+}
+
+fn documents(source: &Source, options: Options) -> Result<Vec<Node>, Problem> {
     let documents: Vec<Spanned<Raw>> =
-        serde_saphyr::from_multiple_with_options(&source.text, options())
+        serde_saphyr::from_multiple_with_options(&source.text, options)
             .map_err(|error| refusal(source, &error))?;
     let nodes = documents.into_iter().map(|raw| node(raw, &source.text));
     Ok(nodes.filter(|node| !node.is_null()).collect())
@@ -101,10 +142,15 @@ fn options() -> Options {
     options.non_finite_float_policy = NonFiniteFloatPolicy::AsString;
     options.emit_comments = false;
     options.with_snippet = false;
+    // Otherwise `!important text` would lose its first word.
+    options.reject_unsupported_tags = true;
     options.alias_limits.max_total_replayed_events = YAML_ALIASED;
     options.budget = serde_saphyr::budget! {
         max_depth: YAML_DEPTH,
         max_nodes: YAML_NODES,
+        max_anchors: YAML_NODES,
+        max_merge_keys: YAML_NODES,
+        enforce_alias_anchor_ratio: false,
         max_total_scalar_bytes: FILE_BYTES as usize,
     };
     options
@@ -114,6 +160,13 @@ fn refusal(source: &Source, error: &Error) -> Problem {
     let (line, column) = error
         .location()
         .map_or((1, 1), |at| (at.line() as usize, at.column() as usize));
+    let is_fence = |line: &usize| source.line(*line).is_some_and(|it| it.starts_with("```"));
+    if let Some(line) = [1, line].into_iter().find(is_fence) {
+        return Problem::error(msg!("yaml.fenced")).at(source, line, 1);
+    }
+    if let Some((line, column)) = odd_space(source).filter(|(odd, _)| *odd <= line) {
+        return Problem::error(msg!("yaml.odd_space")).at(source, line, column);
+    }
     let message = match error.original_error() {
         Error::Budget { .. } | Error::AliasReplayLimitExceeded { .. } => {
             msg!(
@@ -123,6 +176,7 @@ fn refusal(source: &Source, error: &Error) -> Problem {
                 aliased = YAML_ALIASED
             )
         }
+        Error::UnsupportedTag { tag, .. } => msg!("yaml.tag", value = excerpt(tag, 60)),
         _ => {
             let cause = error.to_string();
             msg!(
@@ -132,6 +186,22 @@ fn refusal(source: &Source, error: &Error) -> Problem {
         }
     };
     Problem::error(message).at(source, line, column)
+}
+
+/// The line and column where a no-break or full-width space indents a key or follows its colon.
+/// YAML takes it for a letter.
+pub(crate) fn odd_space(source: &Source) -> Option<(usize, usize)> {
+    let is_odd = |c: char| c.is_whitespace() && !c.is_ascii();
+    source.text.lines().zip(1..).find_map(|(text, line)| {
+        let (key, value) = text.split_once(':')?;
+        let name = key.trim_start().trim_start_matches("- ");
+        let is_in_key = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-');
+        let is_key = !name.is_empty() && name.chars().all(is_in_key);
+        if !is_key || !(key.contains(is_odd) || value.starts_with(is_odd)) {
+            return None;
+        }
+        Some((line, text.chars().position(is_odd)? + 1))
+    })
 }
 
 fn node(raw: Spanned<Raw>, text: &str) -> Node {
@@ -248,6 +318,13 @@ mod tests {
     #[test]
     fn a_syntax_error_names_its_line() {
         assert_eq!(parsed("a: 1\nb: c: d\n").unwrap_err().place.line, Some(2));
+    }
+
+    #[test]
+    fn what_came_with_a_paste_is_named() {
+        let cause = |text| parsed(text).unwrap_err().message.key;
+        assert_eq!(cause("```yaml\na: 1\n```\n"), "yaml.fenced");
+        assert_eq!(cause("a:\n  b:\u{a0}1\n  c: 2\n"), "yaml.odd_space");
     }
 
     #[test]

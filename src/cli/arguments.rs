@@ -11,6 +11,7 @@ use clap::{Args, Command};
 use super::batch::Lines;
 use crate::audit::log::Log;
 use crate::base::error::Error;
+use crate::base::write;
 use crate::precise::takes_value;
 use crate::rules::pack::Pack;
 
@@ -38,9 +39,17 @@ pub(super) struct ReadingArgs {
 }
 
 impl ReadingArgs {
-    /// The audit log, if one was asked for. Append to it before printing a result.
-    pub fn log(&self, command: &'static str, pack: &str) -> Result<Option<Log>, Error> {
-        let open = |path| Log::open(path, self.session_id.as_deref(), command, pack);
+    /// The audit log, if one was asked for and it is none of the `inputs`. Append to it before printing a result.
+    pub fn log<'a>(
+        &self,
+        command: &'static str,
+        pack: &str,
+        inputs: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Result<Option<Log>, Error> {
+        let open = |path| {
+            write::spare(inputs, path)?;
+            Log::open(path, self.session_id.as_deref(), command, pack)
+        };
         self.audit.as_deref().map(open).transpose()
     }
 }

@@ -6,6 +6,7 @@ use clap::ValueEnum;
 use memchr::{memchr, memrchr};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::Exit;
 use super::context::Context;
@@ -13,6 +14,7 @@ use super::output::{Failure, stdout_error};
 use crate::base::error::Error;
 use crate::base::layout::printable;
 use crate::base::limits::REQUEST_BYTES;
+use crate::base::lines;
 use crate::base::problem::{Problem, msg};
 
 /// JSON may spell each byte of a request with six.
@@ -51,19 +53,23 @@ pub(super) fn run(
     mut serve: impl FnMut(&Context, &Line, &mut Output) -> Result<(), Error>,
 ) -> Result<Exit, Error> {
     let mut context = context.watching()?;
-    let mut input = BufReader::with_capacity(BUFFER_BYTES, io::stdin().lock());
+    let mut input = lines::of(io::stdin().lock());
     let mut output = Output::default();
     let (mut bytes, mut line) = (Vec::new(), Line::default());
     while next_lines(&mut input, &mut bytes).map_err(|source| Error::Read {
         path: "<stdin>".into(),
         source,
     })? {
+        context.refresh();
         for bytes in split_lines(&bytes) {
-            context.refresh();
+            context.take_up_rules();
             let decoded = decode(lines, bytes, &mut line).map_err(Error::from);
             if let Err(error) = decoded.and_then(|()| serve(&context, &line, &mut output)) {
                 let errors = error.diagnostics(&context.rules, context.lang());
-                output.add(&line, &Failure::new(&errors))?;
+                output.add(
+                    &line,
+                    &context.with_rule_warnings(json!(Failure::new(&errors))),
+                )?;
                 if matches!(error, Error::Write { .. }) {
                     context.report(&errors);
                     return output.flush().map(|()| Exit::Failure);
@@ -111,16 +117,14 @@ fn decode(lines: Lines, bytes: &[u8], line: &mut Line) -> Result<(), Problem> {
             limit = REQUEST_BYTES >> 10
         )));
     }
-    let text = std::str::from_utf8(bytes).map_err(|_| Problem::error(msg!("batch.undecodable")))?;
-    let text = text.trim_end_matches(['\n', '\r']);
+    let text = lines::text(bytes).ok_or_else(|| Problem::error(msg!("batch.undecodable")))?;
     match lines {
         Lines::Text => text.clone_into(&mut line.text),
         Lines::Jsonl => {
-            let json = text.trim_start_matches('\u{feff}');
-            let parsed = serde_json::from_str(json)
+            let parsed = serde_json::from_str(text)
                 .map_err(|cause| Problem::error(msg!("batch.bad_line", cause = cause)));
             let id = || {
-                serde_json::from_str::<serde_json::Value>(json)
+                serde_json::from_str::<serde_json::Value>(text)
                     .ok()
                     .and_then(|value| value.get("id").cloned())
             };

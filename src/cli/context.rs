@@ -10,6 +10,7 @@ use crate::base::error::Error;
 use crate::base::files;
 use crate::base::lang::Lang;
 use crate::base::source::Source;
+use crate::base::write::STDIN;
 use crate::rules::{Layers, LiveRules, Messages, Rules};
 
 #[derive(Debug, Clone, Default, Args)]
@@ -46,6 +47,8 @@ pub(super) struct Context {
     pub rules: Rules,
     /// Where newer rules come from, in a command that watches them.
     pub live: Option<LiveRules>,
+    /// The working folder of such a command, by name.
+    pub home: Option<PathBuf>,
     /// Where the search for the project's rules starts.
     pub folder: PathBuf,
     /// Whether those rules must lie within that folder.
@@ -58,6 +61,7 @@ impl Context {
             args,
             rules: Rules::builtin(),
             live: None,
+            home: None,
             folder: ".".into(),
             confined: false,
         }
@@ -103,15 +107,13 @@ impl Context {
     /// The person's terminal, where one may be waited for.
     pub fn terminal(&self) -> Option<Terminal> {
         let attended = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
-        (attended && !self.args.no_input)
-            .then(Terminal::open)
-            .flatten()
+        (attended && !self.args.no_input).then(Terminal::open)
     }
 }
 
 /// Reads a file named on the command line, where `-` is standard input.
 pub(super) fn read_argument(path: &Path) -> Result<Source, Error> {
-    if path == Path::new("-") {
+    if path == Path::new(STDIN) {
         files::read_stream(std::io::stdin().lock(), Path::new("<stdin>"))
     } else {
         files::read_source(path)

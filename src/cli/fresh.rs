@@ -37,7 +37,7 @@ impl Fresh {
                 .iter()
                 .any(|file| file.exists() && !file.is_file())
         };
-        let is_stale = self.project.rules().digest() != context.rules.digest()
+        let is_stale = !self.project.rules().is(&context.rules)
             || self.opened.elapsed() > Self::LONGEST_TRUSTED
             || stamps(&self.project) != self.stamps;
         if is_stale && !is_piped() {

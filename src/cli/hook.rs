@@ -66,7 +66,7 @@ pub(super) fn run(args: &HookArgs, context: &Context) -> Result<Exit, Error> {
     context.folder = event.cwd.unwrap_or(context.folder);
     context.load_rules()?;
     let routed = args.router.open(&context)?.route(&event.prompt)?;
-    context.report(&routed.warnings);
+    context.warn(&routed.warnings);
 
     let addition = msg!("hook.context", route = routed.brief(&context.rules));
     let reply = Reply {

@@ -12,6 +12,8 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::layout::printable;
 
+const STDOUT: &str = "<stdout>";
+
 /// What any command prints as JSON or YAML when it cannot give its result.
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Failure<'a> {
@@ -93,8 +95,26 @@ impl Context {
         );
     }
 
+    /// Shows a result's warnings on stderr, less those of the rules, which were shown as they loaded.
+    pub fn warn(&self, warnings: &[Diagnostic]) {
+        let shown = self.rules.warnings(self.lang());
+        let is_new = |it: &&Diagnostic| {
+            !shown
+                .iter()
+                .any(|old| (&old.kind, &old.file) == (&it.kind, &it.file))
+        };
+        self.report(&Vec::from_iter(warnings.iter().filter(is_new).cloned()));
+    }
+
     /// Reports an error in the format asked for.
     pub fn fail(&self, error: &Error) -> Exit {
+        // A command that prints as it goes has only been told to stop, as by `head`.
+        if let Error::Write { path, source } = error
+            && path.as_os_str() == STDOUT
+            && source.kind() == io::ErrorKind::BrokenPipe
+        {
+            return Exit::Done;
+        }
         let errors = error.diagnostics(&self.rules, self.lang());
         if self.format() == Format::Text || self.print(&Failure::new(&errors), String::new).is_err()
         {
@@ -106,15 +126,20 @@ impl Context {
 
 pub(super) fn stdout_error(source: io::Error) -> Error {
     Error::Write {
-        path: "<stdout>".into(),
+        path: STDOUT.into(),
         source,
     }
 }
 
+/// A reader that has seen enough is no fault, and the command keeps its own exit code.
 fn write_lines(mut stream: impl Write, text: &str) -> io::Result<()> {
-    stream.write_all(text.as_bytes())?;
-    if !text.is_empty() && !text.ends_with('\n') {
-        stream.write_all(b"\n")?;
+    let end = if text.is_empty() || text.ends_with('\n') {
+        ""
+    } else {
+        "\n"
+    };
+    match write!(stream, "{text}{end}").and_then(|()| stream.flush()) {
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
     }
-    stream.flush()
 }

@@ -27,7 +27,7 @@ pub(super) struct ParseArgs {
 
 pub(super) fn run(args: &ParseArgs, context: &Context) -> Result<Exit, Error> {
     let mut parser = new_parser(args, context)?;
-    let mut log = args.reading.log("parse", &args.pack)?;
+    let mut log = args.reading.log("parse", &args.pack, [])?;
     if let Some(lines) = args.reading.batch {
         return batch::run(lines, context, |context, line, output| {
             parser.set_rules(&context.rules)?;
@@ -89,7 +89,7 @@ fn converse(
     *context = context.watching_at(&mut terminal)?;
     let (text, mut asked) = (parser.request().text.clone(), Vec::new());
     while let Some(question) = next_question(parsed, context) {
-        context.report(&parsed.warnings);
+        context.warn(&parsed.warnings);
         context.say(&question);
         let Some(answer) = terminal.ask("> ") else {
             break;
@@ -133,7 +133,7 @@ fn print(
 ) -> Result<(), Error> {
     if context.format() == Format::Text {
         context.report(&parsed.errors);
-        context.report(&parsed.warnings);
+        context.warn(&parsed.warnings);
     }
     let result = args.annotate(parsed, Some(parser.request()), context)?;
     context.print(&result, || {

@@ -1,5 +1,7 @@
 //! Keeping the rules of a long-running command current.
 
+use serde_json::{Value, json};
+
 use super::context::Context;
 use super::report;
 use super::terminal::Terminal;
@@ -37,17 +39,44 @@ impl Context {
         })?;
         Ok(Self {
             live: Some(live),
+            home: std::env::current_dir().ok(),
             ..self.clone()
         })
     }
 
-    /// Takes up the newest good rules, if they are watched. Whether they are new.
+    /// Gets ready for a request after a wait. Whether the rules are new.
     pub fn refresh(&mut self) -> bool {
+        // A project that was cloned again is a new folder under the old name. While there is
+        // none, each file that is needed reports itself missing.
+        let _ = self.home.as_ref().map(std::env::set_current_dir);
+        self.take_up_rules()
+    }
+
+    /// Takes up the newest good rules, if they are watched. Whether they are new.
+    pub fn take_up_rules(&mut self) -> bool {
         let changed = self
             .live
             .as_ref()
             .and_then(|live| live.newer_than(&self.rules));
         changed.map(|rules| self.rules = rules).is_some()
+    }
+
+    /// Adds the warnings of the rules in force to a result of any command, unless it has them.
+    pub fn with_rule_warnings(&self, mut result: Value) -> Value {
+        for warning in self.rules.warnings(self.lang()) {
+            let is_it = |other: &Value| {
+                other["type"] == warning.kind && other["file"] == json!(warning.file)
+            };
+            let list = result
+                .as_object_mut()
+                .map(|it| it.entry("warnings").or_insert(json!([])));
+            if let Some(Value::Array(list)) = list
+                && !list.iter().any(is_it)
+            {
+                list.push(json!(warning));
+            }
+        }
+        result
     }
 
     /// The warnings of new rules, or the errors of an edit and a word on what serves meanwhile.

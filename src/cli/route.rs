@@ -55,7 +55,8 @@ pub(super) struct RouterArgs {
 
 pub(super) fn run(args: &RouteArgs, context: &Context) -> Result<Exit, Error> {
     let mut router = new_router(args, context)?;
-    let mut log = args.reading.log("route", PACK)?;
+    let inputs = args.router.profile.iter().chain(&args.template);
+    let mut log = args.reading.log("route", PACK, inputs)?;
     if let Some(lines) = args.reading.batch {
         return batch::run(lines, context, |context, line, output| {
             router.set_rules(&context.rules)?;
@@ -85,7 +86,7 @@ pub(super) fn run(args: &RouteArgs, context: &Context) -> Result<Exit, Error> {
     let exchange = Exchange::new(&message, &answers);
     let routed = audited(routed, exchange, log.as_mut(), args, context)?;
     if context.format() == Format::Text {
-        context.report(&routed.warnings);
+        context.warn(&routed.warnings);
     }
     let result = with_why_not(&routed, &message, router, args, context)?;
     let result = form.fill(result, (&routed).into(), context)?;

@@ -51,7 +51,13 @@ pub(super) struct SprintArgs {
 
 pub(super) fn run(args: &SprintArgs, context: &Context) -> Result<Exit, Error> {
     let mut project = Fresh::open(args.settings(), context)?;
-    let mut log = args.reading.log("sprint", PACK)?;
+    let inputs = project
+        .project
+        .files()
+        .iter()
+        .chain(&args.status_file)
+        .chain(&args.template);
+    let mut log = args.reading.log("sprint", PACK, inputs)?;
     let mut audited = |session: &Session, request: &str, id: Option<&serde_json::Value>| {
         let sprint = args.result(session);
         if let Some(log) = &mut log {

@@ -1,35 +1,49 @@
 //! Asking a person, with line editing.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use rustyline::{Behavior, Config, DefaultEditor, ExternalPrinter};
 
 use crate::base::layout::one_line;
 
-pub(super) struct Terminal(DefaultEditor);
+/// With no editor where the terminal cannot edit a line.
+pub(super) struct Terminal(Option<DefaultEditor>);
 
 /// Prints from another thread, above the line being typed.
 pub(super) struct Printer(Option<Box<dyn ExternalPrinter + Send>>);
 
 impl Terminal {
-    pub fn open() -> Option<Self> {
+    pub fn open() -> Self {
         // The prompt goes to the terminal itself, since stdout may be a pipe for the result.
         let config = Config::builder()
             .behavior(Behavior::PreferTerm)
             .auto_add_history(true)
             .build();
-        DefaultEditor::with_config(config).ok().map(Self)
+        let mut editor = DefaultEditor::with_config(config).ok();
+        // On a dumb terminal, or with none of its own, rustyline would prompt on stdout. Those
+        // are the cases in which it has no printer.
+        editor.take_if(|editor| editor.create_external_printer().is_err());
+        Self(editor)
     }
 
     /// One line, or `None` on Ctrl-C or the end of input.
     pub fn ask(&mut self, prompt: &str) -> Option<String> {
-        self.0.readline(&one_line(prompt)).ok()
+        let prompt = one_line(prompt);
+        match &mut self.0 {
+            Some(editor) => editor.readline(&prompt).ok(),
+            None => {
+                io::stderr().write_all(prompt.as_bytes()).ok()?;
+                io::stdin().lines().next()?.ok()
+            }
+        }
     }
 
     pub fn printer(&mut self) -> Printer {
-        // A dumb terminal has no line editing to make way for.
-        let printer = self.0.create_external_printer().ok();
+        let printer = self
+            .0
+            .as_mut()
+            .and_then(|it| it.create_external_printer().ok());
         Printer(printer.map(|printer| Box::new(printer) as _))
     }
 }
@@ -37,7 +51,7 @@ impl Terminal {
 impl Printer {
     /// Shows whole lines, in their colours where stderr takes colour.
     pub fn print(&mut self, styled: &str) {
-        let text = match AutoStream::choice(&std::io::stderr()) {
+        let text = match AutoStream::choice(&io::stderr()) {
             ColorChoice::Never => anstream::adapter::strip_str(styled).to_string(),
             _ => styled.to_owned(),
         };
@@ -45,7 +59,7 @@ impl Printer {
         match &mut self.0 {
             _ if text.is_empty() => {}
             Some(printer) => drop(printer.print(text)),
-            None => drop(std::io::stderr().write_all(text.as_bytes())),
+            None => drop(io::stderr().write_all(text.as_bytes())),
         }
     }
 }

@@ -1,8 +1,10 @@
 //! A trace for people: the request underlined, then each stretch and each field accounted for.
 
+use unicode_segmentation::UnicodeSegmentation;
+
 use super::request::Request;
 use super::trace::{TraceEntry, TraceKind};
-use crate::base::layout::{excerpt, one_line, table, width};
+use crate::base::layout::{excerpt, table, visible, width};
 use crate::base::problem::msg;
 use crate::engine::confidence::Score;
 use crate::rules::Messages;
@@ -50,16 +52,16 @@ fn underlined<'t>(text: &str, entries: impl Iterator<Item = &'t TraceEntry>) -> 
         free.for_each(|old| *old = mark(entry.kind));
     }
     let (mut drawn, mut line, mut under) = (String::new(), String::new(), String::new());
-    for (at, c) in text.char_indices().chain([(text.len(), '\n')]) {
-        if c == '\n' || under.len() >= LINE_WIDTH {
+    for (at, c) in text.grapheme_indices(true).chain([(text.len(), "\n")]) {
+        if c.ends_with('\n') || under.len() >= LINE_WIDTH {
             drawn += &format!(
                 "  {}\n  {}\n",
                 std::mem::take(&mut line).trim_end(),
                 std::mem::take(&mut under).trim_end()
             );
         }
-        if c != '\n' {
-            let shown = one_line(c.encode_utf8(&mut [0; 4]));
+        if !c.ends_with('\n') {
+            let shown = visible(c);
             under.extend(std::iter::repeat_n(marks[at], width(&shown)));
             line += &shown;
         }

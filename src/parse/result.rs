@@ -98,7 +98,8 @@ impl Parser {
             _ if decision.is_some() || question.is_some() => Status::Pending,
             _ => Status::Parsed,
         };
-        let problems = self.problems.iter().cloned().chain(
+        let problems = self.rules.passed_over().iter().chain(&self.problems);
+        let problems = problems.cloned().chain(
             request
                 .holding_checks()
                 .map(|check| check.reminder(self.messages())),
@@ -125,6 +126,7 @@ impl Parser {
     /// Whether a request that has just been read is `parsed`, with no warning.
     pub(super) fn is_plainly_parsed(&self) -> bool {
         self.problems.is_empty()
+            && self.rules.passed_over().is_empty()
             && self.conflicts().next().is_none()
             && self.request.missing().next().is_none()
             && self.request.holding_checks().next().is_none()

@@ -168,6 +168,7 @@ impl Router {
             card: (intent != Intent::Chat).then(|| facts.card()),
             ready: decision.is_none() && checks.allow_work(),
             warnings: [
+                self.rules.warnings(messages.lang),
                 checks.take_warnings(),
                 messages.diagnose_all(&dialogue.problems),
             ]

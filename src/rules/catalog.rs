@@ -7,6 +7,7 @@ use super::format::located::Located;
 use super::format::table::Wording;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::lang::Lang;
+use crate::base::layout::shell_word;
 use crate::base::problem::{Message, Problem, msg};
 use crate::base::suggest::nearest;
 
@@ -180,11 +181,16 @@ fn fill(wording: &str, args: &[(&str, String)]) -> String {
     let mut pieces = wording.split('{');
     let mut text = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        let known = piece
-            .split_once('}')
-            .and_then(|(name, rest)| Some((args.iter().find(|arg| arg.0 == name)?, rest)));
+        let value = |name: &str| args.iter().find(|arg| arg.0 == name).map(|arg| &*arg.1);
+        let known = piece.split_once('}').and_then(|(name, rest)| {
+            // `{name:shell}` stands in a command that the reader may paste.
+            Some(match name.strip_suffix(":shell") {
+                Some(name) => (shell_word(value(name)?), rest),
+                None => (value(name)?.into(), rest),
+            })
+        });
         match known {
-            Some(((_, value), rest)) => text.extend([value, rest]),
+            Some((value, rest)) => text.extend([&value, rest]),
             None => text.extend(["{", piece]),
         }
     }
@@ -205,7 +211,7 @@ mod tests {
 
     #[test]
     fn both_languages_have_every_message_with_the_same_placeholders() {
-        let placeholder = regex::Regex::new(r"\{[a-z_]+\}").unwrap();
+        let placeholder = regex::Regex::new(r"\{[a-z_:]+\}").unwrap();
         let names = |text: &'static str| {
             placeholder
                 .find_iter(text)

@@ -1,16 +1,23 @@
 //! Finding overlay folders, and reading the tables in them.
 
-use std::fs;
+mod strays;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, io};
+
+use strays::{broken_link, looks_like_rules};
 
 use super::format::File;
 use crate::base::error::Error;
 use crate::base::files::read_source;
 use crate::base::problem::{Problem, msg};
+use crate::base::write::is_stream;
 
 /// Where a project keeps its overlay.
 pub(crate) const PROJECT_FOLDER: &str = ".yitu/rules";
+/// The key of the warning about a table with nothing in it.
+pub(super) const EMPTY_TABLE: &str = "rules.empty_table";
 
 /// The folders of rule tables to lay over the built-in ones. A later folder wins.
 ///
@@ -20,6 +27,8 @@ pub struct Layers {
     project: Option<PathBuf>,
     confined: bool,
     folders: Vec<PathBuf>,
+    /// The working folder that relative paths start from, by name: it may be deleted and made again.
+    home: Option<PathBuf>,
 }
 
 impl Layers {
@@ -31,7 +40,7 @@ impl Layers {
     /// Takes the nearest `.yitu/rules/` at or above `working_folder`, if there is one, as the lowest overlay.
     pub fn project(mut self, working_folder: impl Into<PathBuf>) -> Self {
         self.project = Some(working_folder.into());
-        self
+        self.at_home()
     }
 
     /// Keeps the project's overlay inside the working folder: none above it, and no link out of it.
@@ -43,37 +52,79 @@ impl Layers {
     /// Adds a folder, which must exist, over those before it.
     pub fn folder(mut self, folder: impl Into<PathBuf>) -> Self {
         self.folders.push(folder.into());
+        self.at_home()
+    }
+
+    fn at_home(mut self) -> Self {
+        self.home = self.home.or_else(|| std::env::current_dir().ok());
         self
     }
 
     /// The folders as they stand now, lowest first.
     pub(crate) fn folders(&self) -> Vec<PathBuf> {
-        self.project_folder()
-            .into_iter()
-            .chain(self.folders.iter().cloned())
-            .collect()
+        let is_home = std::env::current_dir().ok() == self.home;
+        let named = self.folders.iter().map(|folder| match &self.home {
+            Some(home) if !is_home => home.join(folder),
+            _ => folder.clone(),
+        });
+        // Traces read better, and compare across machines, with a short path.
+        let project = self.project_folder().map(|found| match &self.home {
+            Some(home) if is_home => found.strip_prefix(home).unwrap_or(&found).into(),
+            _ => found,
+        });
+        project.into_iter().chain(named).collect()
     }
 
-    fn project_folder(&self) -> Option<PathBuf> {
-        let start = std::path::absolute(self.project.as_ref()?).ok()?;
-        let found = start
+    /// Where the search for the project's overlay starts.
+    pub(super) fn working_folder(&self) -> Option<PathBuf> {
+        let home = self.home.as_deref().unwrap_or(Path::new(""));
+        Some(home.join(self.project.as_ref()?).components().collect())
+    }
+
+    /// The nearest overlay, even one that cannot be read: passing it over would drop its rules.
+    pub(super) fn project_folder(&self) -> Option<PathBuf> {
+        let is_there = |overlay: &PathBuf| match overlay.symlink_metadata() {
+            Ok(_) => true,
+            Err(cause) => overlay.parent().is_some_and(|parent| {
+                let is_shut = cause.kind() != io::ErrorKind::NotFound && parent.is_dir();
+                is_shut || broken_link(parent).is_some()
+            }),
+        };
+        self.working_folder()?
             .ancestors()
             .take(if self.confined { 1 } else { usize::MAX })
             .map(|folder| folder.join(PROJECT_FOLDER))
-            .find(|folder| folder.is_dir())?;
-        // Traces read better, and compare across machines, with a short path.
-        let relative = std::env::current_dir()
-            .ok()
-            .and_then(|here| found.strip_prefix(here).ok().map(Path::to_owned));
-        Some(relative.unwrap_or(found))
+            .find(is_there)
+    }
+
+    /// What there is to say of where the project's overlay was looked for, or found.
+    fn check_project(&self) -> Option<Problem> {
+        let start = self.working_folder()?;
+        if start.is_relative() {
+            return Some(Problem::error(msg!("rules.no_working_folder")));
+        }
+        let found = self.project_folder()?;
+        let mut passed = start
+            .ancestors()
+            .take_while(|it| it.join(PROJECT_FOLDER) != found);
+        let root = passed.find(|folder| folder.join(".git").exists())?;
+        let problem = Problem::warning(msg!("rules.above_repository", root = root.display()));
+        Some(problem.in_file(found.display().to_string()))
     }
 
     /// Parses every table. What cannot be read, or would be passed over, goes into `problems`.
     pub(super) fn read(&self, problems: &mut Vec<Problem>) -> Vec<File> {
-        let mut files = Vec::new();
-        for (layer, folder) in (1..).zip(self.folders()) {
-            let is_confined = self.confined && !self.folders.contains(&folder);
-            let boundary = self.project.as_deref().filter(|_| is_confined);
+        problems.extend(self.check_project());
+        let (mut files, folders) = (Vec::new(), self.folders());
+        let of_project = folders.len() - self.folders.len();
+        for (layer, folder) in (1..).zip(folders) {
+            let is_confined = self.confined && usize::from(layer) <= of_project;
+            let boundary = self.working_folder().filter(|_| is_confined);
+            let boundary = boundary.as_deref();
+            if let Some(broken) = folder.ancestors().take(2).find_map(broken_link) {
+                problems.push(broken);
+                continue;
+            }
             for path in entries_within(boundary, &folder, problems) {
                 if path.is_dir() {
                     read_pack(&path, layer, boundary, &mut files, problems);
@@ -82,6 +133,8 @@ impl Layers {
                         Problem::error(msg!("rules.outside_pack"))
                             .in_file(path.display().to_string()),
                     );
+                } else if path.extension().is_none() {
+                    problems.extend(broken_link(&path));
                 }
             }
         }
@@ -98,16 +151,24 @@ fn read_pack(
 ) {
     let pack = folder.file_name().unwrap_or_default().to_string_lossy();
     for path in entries_within(boundary, folder, problems) {
-        if is_table(&path) {
+        let warning = |message| Problem::warning(message).in_file(path.display().to_string());
+        if !is_table(&path) {
+            problems.extend(looks_like_rules(&path).then(|| warning(msg!("rules.not_read"))));
+        } else if is_stream(&path) {
+            // Reading a pipe would wait for ever.
+            problems.push(warning(msg!("rules.not_read")));
+        } else {
             match read_source(&path)
                 .and_then(|source| Ok(File::parse(&pack, layer, Arc::new(source))?))
             {
+                Ok(file) if file.source.text.trim().is_empty() => {
+                    problems.push(warning(msg!(EMPTY_TABLE)));
+                }
                 Ok(file) => files.push(file),
-                Err(error) => problems.extend(error.problems()),
+                Err(error) => {
+                    problems.extend(broken_link(&path).map_or(error.problems(), |it| vec![it]))
+                }
             }
-        } else if looks_like_rules(&path) {
-            problems
-                .push(Problem::warning(msg!("rules.not_read")).in_file(path.display().to_string()));
         }
     }
 }
@@ -141,13 +202,6 @@ fn entries_within(
 pub(super) fn is_table(path: &Path) -> bool {
     path.extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
-}
-
-/// A table saved as `.ron.txt`, or a folder of tables one level too deep.
-fn looks_like_rules(path: &Path) -> bool {
-    let holds_tables = fs::read_dir(path)
-        .is_ok_and(|entries| entries.flatten().any(|entry| is_table(&entry.path())));
-    holds_tables || path.to_string_lossy().ends_with(".ron.txt")
 }
 
 /// Hidden entries are editors' swap files, and the `..data` folders of a mounted ConfigMap.

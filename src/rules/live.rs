@@ -4,6 +4,7 @@ mod survey;
 #[cfg(test)]
 mod tests;
 
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, PoisonError, RwLock, Weak};
 use std::thread;
@@ -14,7 +15,7 @@ use survey::Survey;
 
 use super::{Layers, Rules};
 use crate::base::error::Error;
-use crate::base::problem::{Problem, msg};
+use crate::base::problem::{Problem, Severity, msg};
 
 /// How long the files must stand still before they are read: a save is often several writes.
 const QUIET: Duration = Duration::from_millis(50);
@@ -24,8 +25,8 @@ const PATROL: Duration = Duration::from_millis(400);
 
 /// A handle on rules that are reloaded whenever their tables change. Clones share them.
 ///
-/// An edit that does not load changes nothing: the last good rules go on serving. Watching ends
-/// when the last clone is dropped.
+/// An edit that does not load leaves the last good rules serving, with a warning in every result.
+/// Watching ends when the last clone is dropped.
 ///
 /// ```
 /// use yitu::{Layers, LiveRules, parse::Parser};
@@ -67,6 +68,8 @@ impl LiveRules {
         let (bell, saves) = mpsc::sync_channel(1);
         let reloader = Reloader {
             served: Arc::downgrade(&live.0),
+            working_folder: layers.working_folder().filter(|folder| folder.exists()),
+            project_folder: layers.project_folder(),
             layers,
             on_reload,
             faults: Vec::new(),
@@ -98,6 +101,9 @@ struct Reloader<F> {
     served: Weak<RwLock<Rules>>,
     layers: Layers,
     on_reload: F,
+    /// The project, if it was there at the start, and its overlay as last found.
+    working_folder: Option<PathBuf>,
+    project_folder: Option<PathBuf>,
     /// What was last reported as wrong, until it is mended.
     faults: Vec<Problem>,
     watcher: Option<RecommendedWatcher>,
@@ -127,10 +133,28 @@ impl<F: FnMut(Result<&Rules, &Error>)> Reloader<F> {
         // A watch ends with its folder, so each reading starts from new ones.
         self.watcher = survey.watch(self.bell.clone());
         let live = LiveRules(self.served.upgrade()?);
-        let loaded = live.current().reload(&self.layers);
+        let lost = Vec::from_iter(self.lost_folder());
+        let loaded = live.current().reload(&self.layers, lost);
         self.check_still(survey)?;
         self.publish(&live, loaded);
         Some(())
+    }
+
+    /// A project that is being cloned again keeps its rules meanwhile. One that has only lost its
+    /// overlay goes on without it, and says so.
+    fn lost_folder(&mut self) -> Option<Problem> {
+        let is_gone = |folder: &PathBuf| folder.symlink_metadata().is_err();
+        let Some(overlay) = self.project_folder.clone().filter(is_gone) else {
+            self.project_folder = self.layers.project_folder();
+            return None;
+        };
+        let severity = match self.working_folder.as_ref().is_some_and(is_gone) {
+            true => Severity::Error,
+            false => Severity::Warning,
+        };
+        Some(
+            Problem::new(severity, msg!("live.folder_gone")).in_file(overlay.display().to_string()),
+        )
     }
 
     fn check_still(&self, survey: &Survey) -> Option<()> {
@@ -139,17 +163,34 @@ impl<F: FnMut(Result<&Rules, &Error>)> Reloader<F> {
 
     fn publish(&mut self, live: &LiveRules, loaded: Result<Rules, Error>) {
         let faults = loaded.as_ref().err().map_or_else(Vec::new, Error::problems);
-        let mut is_news = faults != self.faults;
+        let old = live.current();
+        let rules = match &loaded {
+            Ok(rules) => rules.clone(),
+            Err(_) => old.with_warnings(stale(&faults)),
+        };
+        let is_news = faults != self.faults || !old.is(&rules);
         self.faults = faults;
-        if let Ok(rules) = &loaded {
-            let mut served = live.0.write().unwrap_or_else(PoisonError::into_inner);
-            let old = std::mem::replace(&mut *served, rules.clone());
-            // Readers need not wait while the old rules are freed.
-            drop(served);
-            is_news |= !old.is(rules);
-        }
+        // `old` outlives the lock, so readers need not wait while it is freed.
+        *live.0.write().unwrap_or_else(PoisonError::into_inner) = rules;
         if is_news {
             (self.on_reload)(loaded.as_ref());
         }
     }
+}
+
+/// What results say while the last good rules stand in: that they do, and the first reason.
+fn stale(faults: &[Problem]) -> Vec<Problem> {
+    let reason = faults.iter().find(|fault| fault.is_error()).cloned();
+    let reason = reason.map(|fault| Problem {
+        severity: Severity::Warning,
+        ..fault
+    });
+    let notice = Problem {
+        place: reason
+            .as_ref()
+            .map(|it| it.place.clone())
+            .unwrap_or_default(),
+        ..Problem::warning(msg!("live.stale"))
+    };
+    std::iter::once(notice).chain(reason).collect()
 }

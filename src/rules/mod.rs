@@ -6,6 +6,7 @@ pub(crate) mod compile;
 pub(crate) mod format;
 pub(crate) mod layers;
 mod live;
+mod misnamed;
 pub(crate) mod pack;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,18 +23,23 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::digest;
 use crate::base::error::{Error, Problems};
 use crate::base::lang::Lang;
-use crate::base::problem::{Problem, msg};
+use crate::base::problem::{Problem, Severity, msg};
 use crate::base::suggest::nearest;
 
 /// One whole, immutable set of rules. Cloning it is cheap.
 #[derive(Debug, Clone)]
-pub struct Rules(Arc<RuleSet>);
+pub struct Rules {
+    set: Arc<RuleSet>,
+    /// What every result under these rules must say of them.
+    warnings: Arc<[Problem]>,
+}
 
 #[derive(Debug)]
 struct RuleSet {
     catalog: Catalog,
     packs: BTreeMap<String, LazyPack>,
     overlays: Vec<File>,
+    /// What compiling them warned of.
     warnings: Vec<Problem>,
     digest: Arc<str>,
 }
@@ -48,7 +54,10 @@ struct LazyPack {
 impl Rules {
     /// The rules embedded in the library.
     pub fn builtin() -> Self {
-        static BUILTIN: LazyLock<Rules> = LazyLock::new(|| Rules(Arc::new(RuleSet::builtin())));
+        static BUILTIN: LazyLock<Rules> = LazyLock::new(|| Rules {
+            set: Arc::new(RuleSet::builtin()),
+            warnings: Arc::default(),
+        });
         BUILTIN.clone()
     }
 
@@ -59,23 +68,41 @@ impl Rules {
         Self::with_overlays(overlays, problems)
     }
 
-    /// As [`load`](Self::load), but these very rules if the tables are as they were.
-    fn reload(&self, layers: &Layers) -> Result<Self, Error> {
+    /// As [`load`](Self::load), given `problems` found already, but these very rules if nothing has changed.
+    fn reload(&self, layers: &Layers, mut problems: Vec<Problem>) -> Result<Self, Error> {
         fn as_written(file: &File) -> (u16, &str, &str) {
             (file.layer, &file.source.name, &file.source.text)
         }
-        let mut problems = Vec::new();
         let overlays = layers.read(&mut problems);
-        let before = self.0.overlays.iter().map(as_written);
-        if problems == self.0.warnings && overlays.iter().map(as_written).eq(before) {
-            return Ok(self.clone());
+        let before = self.set.overlays.iter().map(as_written);
+        for empty in problems
+            .iter_mut()
+            .filter(|it| it.message.key == layers::EMPTY_TABLE)
+        {
+            // A table that had rules a moment ago is most likely in the middle of a save.
+            let is_it = |(_, name, _)| empty.place.file.as_ref().is_some_and(|file| file == name);
+            if before.clone().any(is_it) {
+                empty.severity = Severity::Error;
+            }
         }
-        Self::with_overlays(overlays, problems)
+        if problems.iter().any(Problem::is_error) || overlays.iter().map(as_written).ne(before) {
+            return Self::with_overlays(overlays, problems);
+        }
+        Ok(self.with_warnings([&problems[..], &self.set.warnings].concat()))
+    }
+
+    /// The same tables under other warnings.
+    fn with_warnings(&self, warnings: Vec<Problem>) -> Self {
+        let mut rules = self.clone();
+        if *rules.warnings != warnings {
+            rules.warnings = warnings.into();
+        }
+        rules
     }
 
     /// Whether `other` is this very set, and not a later loading.
     pub(crate) fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(&self.set, &other.set) && Arc::ptr_eq(&self.warnings, &other.warnings)
     }
 
     /// The built-in rules under parsed overlays, given the problems met in reading them.
@@ -83,7 +110,7 @@ impl Rules {
         overlays: Vec<File>,
         mut problems: Vec<Problem>,
     ) -> Result<Self, Error> {
-        let mut set = RuleSet::builtin();
+        let (mut set, in_reading) = (RuleSet::builtin(), problems.len());
         // With a table missing, the others would only raise false alarms about its names.
         if !problems.iter().any(Problem::is_error) && !overlays.is_empty() {
             set.lay_over(overlays, &mut problems);
@@ -91,36 +118,40 @@ impl Rules {
         if problems.iter().any(Problem::is_error) {
             return Err(Error::Rules(Problems(problems)));
         }
-        set.warnings = problems;
-        Ok(Self(Arc::new(set)))
+        set.warnings = problems[in_reading..].into();
+        Ok(Self {
+            set: Arc::new(set),
+            warnings: problems.into(),
+        })
     }
 
     /// A digest of every table in force. Results carry it as `rules`.
     pub fn digest(&self) -> &str {
-        &self.0.digest
+        &self.set.digest
     }
 
     /// The names of the packs.
     pub fn packs(&self) -> impl Iterator<Item = &str> {
-        self.0.packs.keys().map(String::as_str)
+        self.set.packs.keys().map(String::as_str)
     }
 
-    /// What loading passed over, such as a table one folder too deep.
+    /// What loading passed over, such as a table one folder too deep, or why these are not the
+    /// rules as last saved. Results carry these too.
     pub fn warnings(&self, lang: Lang) -> Vec<Diagnostic> {
-        self.messages(lang).diagnose_all(&self.0.warnings)
+        self.messages(lang).diagnose_all(&self.warnings)
     }
 
     /// The same, before they are worded.
     pub(crate) fn passed_over(&self) -> &[Problem] {
-        &self.0.warnings
+        &self.warnings
     }
 
     pub(crate) fn shared_digest(&self) -> Arc<str> {
-        self.0.digest.clone()
+        self.set.digest.clone()
     }
 
     pub(crate) fn pack(&self, name: &str) -> Result<&Arc<Pack>, Problem> {
-        let lazy = self.0.packs.get(name);
+        let lazy = self.set.packs.get(name);
         let pack = lazy.and_then(|lazy| {
             lazy.ready
                 .get_or_init(|| lazy.embedded?.unpack().map(Arc::new))
@@ -135,24 +166,24 @@ impl Rules {
 
     /// Every table as written, lowest layer first.
     pub(crate) fn files(&self) -> Vec<&File> {
-        builtin::files().iter().chain(&self.0.overlays).collect()
+        builtin::files().iter().chain(&self.set.overlays).collect()
     }
 
     pub(crate) fn messages(&self, lang: Lang) -> Messages<'_> {
         Messages {
-            catalog: &self.0.catalog,
+            catalog: &self.set.catalog,
             lang,
         }
     }
 
     /// A `lists` entry: the built-in words, then those that overlays add.
     pub(crate) fn list(&self, key: &str) -> Vec<&str> {
-        self.0.catalog.list(key)
+        self.set.catalog.list(key)
     }
 
     /// A `weights` entry.
     pub(crate) fn weight(&self, key: &str) -> f64 {
-        self.0.catalog.weight(key)
+        self.set.catalog.weight(key)
     }
 }
 
@@ -191,13 +222,11 @@ impl RuleSet {
         for name in changed {
             let files: Vec<&File> = builtin::files().iter().chain(&overlays).collect();
             match compile::compile(&name, &files) {
-                Ok(pack) => drop(self.packs.insert(
-                    name,
-                    LazyPack {
-                        embedded: None,
-                        ready: Some(Arc::new(pack)).into(),
-                    },
-                )),
+                Ok(pack) => {
+                    problems.extend(misnamed::check(&name, &overlays, true));
+                    let (embedded, ready) = (None, Some(Arc::new(pack)).into());
+                    self.packs.insert(name, LazyPack { embedded, ready });
+                }
                 Err(found) => {
                     // A fault in `common` is met once for each pack.
                     let earlier = problems.len();
@@ -205,7 +234,11 @@ impl RuleSet {
                         .into_iter()
                         .filter(|problem| !problems[..earlier.min(100)].contains(problem))
                         .collect();
-                    problems.extend(self.misnamed(&name, &overlays).into_iter().chain(new));
+                    problems.extend(
+                        misnamed::check(&name, &overlays, false)
+                            .into_iter()
+                            .chain(new),
+                    );
                 }
             }
         }
@@ -214,16 +247,5 @@ impl RuleSet {
             .flat_map(|file| [file.pack.as_str(), &file.source.text]);
         self.digest = digest::short(std::iter::once(builtin::DIGEST).chain(texts)).into();
         self.overlays = overlays;
-    }
-
-    /// A new pack with no field of its own is most often an overlay in a mistyped folder.
-    fn misnamed(&self, name: &str, overlays: &[File]) -> Option<Problem> {
-        let mut files = overlays.iter().filter(|file| file.pack == name);
-        let first = files.clone().next().filter(|_| {
-            !self.packs.contains_key(name) && files.all(|file| file.table.fields.is_empty())
-        })?;
-        let problem = Problem::error(msg!("rules.pack_without_fields", name = name))
-            .in_file(&first.source.name);
-        Some(problem.nearest(nearest(name, self.packs.keys().map(String::as_str))))
     }
 }

@@ -45,7 +45,7 @@ impl Config {
 
     /// Takes the keys that fields name. The file has many more, which are not ours.
     pub fn read(&mut self, pack: &Pack, source: &Source) -> Result<(), Problem> {
-        let root = yaml::parse(source)?;
+        let root = yaml::parse_foreign(source)?;
         for (id, field) in pack.fields_by_id() {
             let Some(key) = &field.config else { continue };
             let Some(node) = self.find(&root, key, source)? else {
@@ -88,7 +88,7 @@ impl Config {
         Ok(())
     }
 
-    /// The value under a dotted key, whether the file nests it or spells it out.
+    /// The value under a dotted key, whether the file nests it or spells it out, in any letter case.
     fn find<'n>(
         &mut self,
         root: &'n Node,
@@ -97,6 +97,14 @@ impl Config {
     ) -> Result<Option<&'n Node>, Problem> {
         let mut found = Vec::new();
         collect(root, key, source, &mut found)?;
+        if found.is_empty()
+            && let Some(slip) = misspelt(root, key, None)
+        {
+            let value = excerpt(slip.text().unwrap_or_default(), 60);
+            let message = msg!("sprint.config_misspelt", value = value);
+            self.warnings
+                .push(slip.warning(source, message).nearest(Some(key)));
+        }
         if let [.., earlier, last] = found[..] {
             self.warnings.push(last.warning(
                 source,
@@ -188,13 +196,30 @@ fn collect<'n>(
         .entries()
         .ok_or_else(|| node.error(source, msg!("request.not_a_map")))?
     {
-        match name.text().and_then(|name| key.strip_prefix(name)) {
-            Some("") if !value.is_null() => found.push(value),
-            Some(rest) if let Some(rest) = rest.strip_prefix('.') => {
-                collect(value, rest, source, found)?
-            }
+        match step(name, key) {
+            Some((0, None)) if !value.is_null() => found.push(value),
+            Some((0, Some(rest))) => collect(value, rest, source, found)?,
             _ => {}
         }
     }
     Ok(())
+}
+
+/// The name with one slip in it, on what is otherwise the way to `key`.
+fn misspelt<'n>(node: &'n Node, key: &str, slip: Option<&'n Node>) -> Option<&'n Node> {
+    node.entries()?.iter().find_map(|(name, value)| {
+        let (slips, rest) = step(name, key)?;
+        let slip = slip.or((slips > 0).then_some(name));
+        rest.map_or(slip, |rest| misspelt(value, rest, slip))
+    })
+}
+
+/// If `name` is the start of a dotted `key`, or one slip from it: the slips, and the rest of the key.
+fn step<'k>(name: &Node, key: &'k str) -> Option<(usize, Option<&'k str>)> {
+    let plain = |text: &str| text.replace(['_', '-', ' '], "").to_lowercase();
+    let name = name.text().filter(|name| name.len() <= 2 * key.len())?;
+    let end = key.match_indices('.').nth(name.matches('.').count());
+    let (own, rest) = end.map_or((key, None), |(at, _)| (&key[..at], Some(&key[at + 1..])));
+    let slips = strsim::osa_distance(&plain(name), &plain(own));
+    (slips <= 1).then_some((slips, rest))
 }

@@ -60,8 +60,10 @@ impl Settings {
     fn find_config(&self, rules: &Rules) -> Option<PathBuf> {
         let start = self.folder.canonicalize().ok()?;
         let is_allowed = |path: &PathBuf| {
-            path.canonicalize()
-                .is_ok_and(|real| real.is_file() && (!self.confined || real.starts_with(&start)))
+            // A link that leads nowhere is a config that cannot be read, and not the lack of one.
+            path.canonicalize().map_or(path.is_symlink(), |real| {
+                real.is_file() && (!self.confined || real.starts_with(&start))
+            })
         };
         for folder in start.ancestors() {
             let found = rules

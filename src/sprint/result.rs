@@ -214,7 +214,7 @@ impl Session {
     }
 
     fn diagnostics(&self, plan: Option<&Plan<'_>>) -> Vec<Diagnostic> {
-        let mut problems = self.problems.clone();
+        let mut problems = [self.loaded().rules.passed_over(), &self.problems].concat();
         if let Some(plan) = plan {
             problems.extend(self.plan_problems(plan));
             problems.extend(

@@ -42,7 +42,7 @@ pub(crate) fn builtin(name: &Path, lang: Lang) -> Option<(PathBuf, Source)> {
 pub(crate) fn named(name: &Path, folder: &Path, lang: Lang) -> Option<Result<Source, Error>> {
     let (own, shipped) = builtin(name, lang).filter(|_| !folder.join(name).is_file())?;
     for folder in folder.ancestors() {
-        if folder.join(&own).is_file() {
+        if folder.join(&own).symlink_metadata().is_ok() {
             return Some(files::read_source(&folder.join(own)));
         }
         if folder.join(".git").exists() {

@@ -71,6 +71,19 @@ impl From<bool> for Yaml {
 impl Yaml {
     pub const BLANK: Self = Self::Bare(String::new());
 
+    /// The same values, without their comments. A blank is null.
+    pub fn into_json(self) -> serde_json::Value {
+        match self {
+            Self::Bare(bare) => bare.parse().unwrap_or_default(),
+            Self::Text(text) => text.into(),
+            Self::List(members) => members.into_iter().map(Self::into_json).collect(),
+            Self::Map(fields) => fields
+                .into_iter()
+                .map(|it| (it.key, it.value.into_json()))
+                .collect(),
+        }
+    }
+
     /// The whole file, under some comments.
     pub fn document(&self, comments: &[String]) -> String {
         let mut out = String::new();

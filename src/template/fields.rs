@@ -3,9 +3,7 @@
 use indexmap::IndexMap;
 
 use super::findings::{At, Findings, quoted};
-use super::text::is_identifier;
 use crate::base::problem::{Problem, Severity, msg};
-use crate::base::source::Source;
 use crate::base::yaml::{self, Kind, Node};
 use crate::rules::Rules;
 
@@ -52,28 +50,14 @@ pub(super) fn rejoined(node: &Node) -> Option<String> {
     }
 }
 
-/// Where a no-break or full-width space indents a key or follows its colon. YAML takes it for a letter.
-fn odd_space(source: &Source) -> Option<At> {
-    let is_odd = |c: char| c.is_whitespace() && !c.is_ascii();
-    source.text.lines().zip(1..).find_map(|(text, line)| {
-        let (key, value) = text.split_once(':')?;
-        let name = key.trim_start().trim_start_matches("- ");
-        let is_key = !name.is_empty() && name.is_ascii() && is_identifier(name);
-        if !is_key || !(key.contains(is_odd) || value.starts_with(is_odd)) {
-            return None;
-        }
-        let column = text.chars().position(is_odd)? + 1;
-        Some(At { line, column })
-    })
-}
-
 impl Findings<'_> {
     /// Parses the file, naming a cause of trouble that cannot be seen in it.
     pub fn parse(&mut self) -> Result<Node, Problem> {
         let parsed = yaml::parse(self.source);
-        let Some(at) = odd_space(self.source) else {
+        let Some((line, column)) = yaml::odd_space(self.source) else {
             return parsed;
         };
+        let at = At { line, column };
         let message = msg!("template.odd_space");
         match parsed {
             Err(problem) if problem.place.line >= Some(at.line) => {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use pulldown_cmark::{Event, Parser, Tag};
+use pulldown_cmark::{Event, Options, Parser, Tag};
 
 /// The run of backticks or tildes that opens a code block.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -132,6 +132,9 @@ pub(super) fn contain<'t>(text: &'t str, level: usize, before: &str, after: &str
     if !text.lines().any(|line| block_marker(line).is_some()) {
         return text.into();
     }
+    if let Some(spaced) = without_tabs(text) {
+        return contain(&spaced, level, before, after).into_owned().into();
+    }
     let probe = format!("{before}{text}{after}\n\n.");
     let mut breach = None;
     let mut closed_code: Vec<Range<usize>> = Vec::new();
@@ -145,6 +148,16 @@ pub(super) fn contain<'t>(text: &'t str, level: usize, before: &str, after: &str
                 breach.get_or_insert(range.start);
             }
             Event::Start(Tag::CodeBlock(_)) => closed_code.push(range),
+            // Only its indentation keeps this from opening a block, and a list above would use that up.
+            Event::Text(_) | Event::InlineHtml(_) | Event::Code(_)
+                if probe[..range.start].ends_with("    ")
+                    && closed_code
+                        .last()
+                        .is_none_or(|code| code.end <= range.start)
+                    && probe[range.start..].starts_with(['#', '<', '`', '~', '=', '-', '>']) =>
+            {
+                breach.get_or_insert(range.start);
+            }
             _ => {}
         }
     }
@@ -166,10 +179,91 @@ pub(super) fn contain<'t>(text: &'t str, level: usize, before: &str, after: &str
     escaped.into()
 }
 
+/// As [`contain`], for text that may be joined to a list in what stands `above` it. There, lines
+/// indented like code are blocks of the list's last item.
+pub(super) fn contain_below(text: String, level: usize, above: &str) -> String {
+    const LINES_SEARCHED: usize = 50;
+    let is_indented = |line: &str| line.starts_with("    ") && block_marker(line).is_some();
+    let mut above = above
+        .lines()
+        .rev()
+        .take(LINES_SEARCHED)
+        .take_while(|it| heading(it).is_none());
+    if text.lines().any(is_indented) && above.any(|it| after_any_marker(it.trim_start()).is_some())
+    {
+        return contain(&text, level, "- .\n\n", "").into_owned();
+    }
+    text
+}
+
+/// The text with spaces for the tabs before its block markers, outside code, if it has such tabs.
+/// A tab's width depends on its column, so in a list it could turn code into a heading.
+fn without_tabs(text: &str) -> Option<String> {
+    const TAB_STOP: usize = 4;
+    let (mut spaced, mut open) = (String::new(), None);
+    for (_, line) in lines(text) {
+        let marker = block_marker(line).filter(|_| open.is_none()).unwrap_or(0);
+        open = Fence::after(open, line);
+        let start = spaced.len();
+        for c in line[..marker].chars() {
+            match c {
+                '\t' => spaced += &" ".repeat(TAB_STOP - (spaced.len() - start) % TAB_STOP),
+                _ => spaced.push(c),
+            }
+        }
+        spaced += &line[marker..];
+    }
+    (spaced != text).then_some(spaced)
+}
+
+/// As [`after_list_marker`], for everything that CommonMark takes for one.
+fn after_any_marker(line: &str) -> Option<&str> {
+    let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let rest = match line.len() - after_number.len() {
+        0 => line.strip_prefix(['-', '*', '+'])?,
+        _ => after_number.strip_prefix(['.', ')'])?,
+    };
+    rest.strip_prefix([' ', '\t'])
+}
+
+/// Plain text as Markdown that shows it as it is. Whole code spans do so already, and stay.
+pub(super) fn literal(text: &str) -> String {
+    let (mut code, mut has_emphasis) = (Vec::new(), false);
+    let options = Options::ENABLE_STRIKETHROUGH;
+    for (event, range) in Parser::new_ext(text, options).into_offset_iter() {
+        match event {
+            Event::Code(_) if !text[range.clone()].contains('\n') => code.push(range),
+            Event::Start(Tag::Emphasis | Tag::Strong | Tag::Strikethrough) => has_emphasis = true,
+            _ => {}
+        }
+    }
+    let has_link = text.contains("](") || text.contains("]:");
+    let mut shown = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        let next = text[at + c.len_utf8()..].chars().next().unwrap_or(' ');
+        let is_markup = match c {
+            '`' | '*' => true,
+            '<' => !next.is_whitespace(),
+            '&' => next == '#' || next.is_ascii_alphabetic(),
+            '_' | '~' => has_emphasis,
+            '[' => has_link,
+            // A cell doubles the backslashes before a bar by itself.
+            '\\' => next.is_ascii_punctuation() && next != '|',
+            _ => false,
+        };
+        let span = code.get(code.partition_point(|span| span.end <= at));
+        if is_markup && !span.is_some_and(|span| span.contains(&at)) {
+            shown.push('\\');
+        }
+        shown.push(c);
+    }
+    shown
+}
+
 /// Where a line has a marker that may open a heading, a code block or an HTML block.
 fn block_marker(line: &str) -> Option<usize> {
     let mut rest = line.trim_start_matches([' ', '\t', '>']);
-    while let Some(item) = after_list_marker(rest).filter(|item| !item.trim().is_empty()) {
+    while let Some(item) = after_any_marker(rest).filter(|item| !item.trim().is_empty()) {
         rest = item.trim_start_matches([' ', '\t', '>']);
     }
     let underlines = ['=', '-']

@@ -160,7 +160,7 @@ impl Template {
 
     /// Where `fill` keeps its answers unless told otherwise.
     pub(crate) fn values_filename(&self) -> String {
-        render::path_part(&self.header.id) + ".values.yaml"
+        render::portable(&(render::path_part(&self.header.id) + ".values.yaml"))
     }
 
     /// Whether the template asks to be filled without pauses.
@@ -203,7 +203,16 @@ impl Template {
     fn own_texts(&self) -> Vec<&Text> {
         let title = self.header.title.iter().filter(|_| self.data.is_none());
         let body = self.data.iter().flat_map(Data::texts);
-        title.chain(body).chain(&self.header.filename).collect()
+        let matter = self
+            .header
+            .front_matter
+            .iter()
+            .filter(|_| self.data.is_none());
+        title
+            .chain(matter)
+            .chain(body)
+            .chain(&self.header.filename)
+            .collect()
     }
 
     fn diagnose(&self, problems: &[Problem], lang: Lang) -> Vec<Diagnostic> {
@@ -236,7 +245,7 @@ pub fn check(
     Report::of(rules.messages(lang).diagnose_all(&problems))
 }
 
-/// Converts a legacy Markdown template to YAML. The input's name gives the template its id.
+/// Converts a Markdown template to YAML. The input's name gives the template its id.
 ///
 /// # Errors
 ///
@@ -263,7 +272,14 @@ pub(crate) fn render_result(
     if let Some(caveat) = caveat {
         let mark = if template.data.is_some() { '#' } else { '>' };
         let caveat = one_line(&template.rules.messages(lang).text(caveat));
-        rendered.document = format!("{mark} {caveat}\n\n{}", rendered.document);
+        // Front matter counts only at the very top.
+        let matter = markdown::front_matter(&rendered.document);
+        let start = matter
+            .map_or(0, |(_, length)| length + 1)
+            .min(rendered.document.len());
+        rendered
+            .document
+            .insert_str(start, &format!("{mark} {caveat}\n\n"));
     }
     Ok(rendered)
 }

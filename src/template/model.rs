@@ -20,6 +20,8 @@ pub(super) struct Header {
     pub name: String,
     pub title: Option<Text>,
     pub filename: Option<Text>,
+    /// The lines between the `---` that open the document.
+    pub front_matter: Vec<Text>,
     /// Whether `fill` runs through without pausing.
     pub yolo: bool,
     /// The template's own prompts for a pause.

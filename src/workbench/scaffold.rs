@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::problem::{Problem, msg};
 use crate::base::source::Source;
+use crate::base::write::is_device_name;
 use crate::rules::format::COMMON;
 use crate::rules::{Rules, builtin};
 
@@ -36,7 +37,10 @@ pub(crate) fn is_builtin(name: &str) -> bool {
 /// A small pack that works, or under a built-in pack's name an overlay for it.
 pub(crate) fn starter(name: &str) -> Result<Vec<NewFile>, Problem> {
     let is_plain = |c: char| c.is_alphanumeric() || "_-".contains(c);
-    if !name.starts_with(char::is_alphanumeric) || !name.chars().all(is_plain) {
+    if !name.starts_with(char::is_alphanumeric)
+        || !name.chars().all(is_plain)
+        || is_device_name(name)
+    {
         return Err(Problem::error(msg!("workbench.pack_name", value = name)));
     }
     let files: &[(&str, &str)] = match is_builtin(name) {

@@ -4,12 +4,14 @@ mod audit;
 mod decide;
 mod deploy;
 mod document;
+mod files;
 mod gate;
 mod help;
 mod hook;
 mod limits;
 #[cfg(feature = "mcp")]
 mod mcp;
+mod missing_rules;
 mod overlays;
 mod reload;
 mod replay;
@@ -19,6 +21,8 @@ mod session;
 mod sprint;
 mod support;
 mod template;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod watch;
 mod why_not;
 mod workbench;

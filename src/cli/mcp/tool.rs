@@ -74,6 +74,7 @@ impl Tool {
                 &error.diagnostics(&context.rules, context.lang())
             ))
         });
+        let result = context.with_rule_warnings(result);
         if result["status"] == Failure::STATUS {
             CallToolResult::structured_error(result)
         } else {

@@ -3,14 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use same_file::is_same_file;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::error::Error;
-use crate::base::files::{Existing, write_atomic};
+use crate::base::layout::shell_word;
 use crate::base::problem::{Problem, msg};
+use crate::base::write::{self, Existing};
 use crate::cli::Exit;
 use crate::cli::context::Context;
+use crate::rules::Layers;
 use crate::rules::layers::PROJECT_FOLDER;
 use crate::workbench::scaffold::{self, NewFile};
 
@@ -43,7 +46,7 @@ pub(in crate::cli) struct Written {
 
 pub(super) fn export(args: &ExportArgs, context: &Context) -> Result<Exit, Error> {
     let written = write_all(&args.folder, &scaffold::builtin_tables(), args.force)?;
-    let (count, folder) = (written.files.len(), args.folder.display());
+    let (count, folder) = (written.files.len(), as_argument(&args.folder));
     let done = msg!("workbench.exported", count = count, folder = folder);
     context.print(&written, || context.messages().text(done))?;
     Ok(Exit::Done)
@@ -71,9 +74,10 @@ pub(super) fn new(args: &NewArgs, context: &Context) -> Result<Exit, Error> {
         return Err(taken.in_file(own.display().to_string()).into());
     }
     let written = write_all(&folder, &files, args.force)?;
-    let flag = match folder.ends_with(PROJECT_FOLDER) {
+    let nearest = Layers::new().project(&context.folder).folders().pop();
+    let flag = match nearest.is_some_and(|it| is_same_file(it, &folder).unwrap_or(false)) {
         true => String::new(),
-        false => format!(" --rules {}", folder.display()),
+        false => format!(" --rules {}", shell_word(&as_argument(&folder))),
     };
     let key = if is_overlay {
         "workbench.new_overlay"
@@ -91,6 +95,16 @@ pub(super) fn new(args: &NewArgs, context: &Context) -> Result<Exit, Error> {
     Ok(Exit::Done)
 }
 
+/// A folder's name, in a form that no flag has.
+fn as_argument(folder: &Path) -> String {
+    let name = folder.display().to_string();
+    if name.starts_with('-') {
+        format!("./{name}")
+    } else {
+        name
+    }
+}
+
 /// Writes none of the files if one is in the way, so that old and new are never mixed unasked.
 fn write_all(folder: &Path, files: &[NewFile], force: bool) -> Result<Written, Error> {
     let paths = || files.iter().map(|file| folder.join(&file.path));
@@ -100,7 +114,7 @@ fn write_all(folder: &Path, files: &[NewFile], force: bool) -> Result<Written, E
         None => Existing::Keep,
     };
     for (path, file) in paths().zip(files) {
-        write_atomic(&path, &file.text, existing)?;
+        write::whole(&path, &file.text, existing)?;
     }
     let files = paths().map(|path| path.display().to_string()).collect();
     Ok(Written { files })

@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
-use crate::base::files::{self, Existing};
 use crate::base::problem::msg;
+use crate::base::write::{self, Existing};
 use crate::cli::Exit;
 use crate::cli::context::{Context, Format};
 
@@ -61,20 +61,18 @@ impl Destination {
     }
 
     /// Writes or prints `text`. Programs get the whole `result`, which holds the `warnings`.
+    /// Not even `--force` replaces one of the `inputs` that it was made from.
     pub fn deliver(
         &self,
         result: &impl Serialize,
         text: &str,
         warnings: &[Diagnostic],
+        inputs: &[&Path],
         context: &Context,
     ) -> Result<Exit, Error> {
         if let Some(path) = self.path() {
-            let existing = if self.force {
-                Existing::Replace
-            } else {
-                Existing::Keep
-            };
-            files::write_atomic(path, text, existing)?;
+            write::spare(inputs.iter().map(|it| super::file_of(it, context)), path)?;
+            write::whole(path, text, Existing::of(self.force))?;
         }
         let written = self.path().map(|path| path.display().to_string());
         if context.format() != Format::Text {

@@ -6,10 +6,10 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::answers::Answers;
 use super::destination::Destination;
 use super::load;
 use crate::base::error::Error;
-use crate::base::files::{self, Existing};
 use crate::base::problem::msg;
 use crate::cli::Exit;
 use crate::cli::context::{Context, Format};
@@ -47,9 +47,7 @@ pub(in crate::cli) struct Pending<'a> {
 struct TerminalDesk<'a> {
     terminal: Terminal,
     context: &'a Context,
-    answers: &'a Path,
-    /// The file's text, if a person wrote it. Saving would drop their comments and layout.
-    handwritten: Option<String>,
+    answers: Answers<'a>,
 }
 
 impl Desk for TerminalDesk<'_> {
@@ -61,28 +59,17 @@ impl Desk for TerminalDesk<'_> {
         self.terminal.ask(prompt)
     }
 
-    fn save(&mut self, values: &str) -> Result<(), Error> {
-        if let Some(original) = self.handwritten.take() {
-            let file = back_up(self.answers, &original)?;
-            self.tell(
-                &self
-                    .context
-                    .messages()
-                    .text(msg!("template.fill.backed_up", file = file)),
-            );
-        }
-        files::write_atomic(self.answers, values, Existing::Replace)
+    fn edits(&mut self) -> Result<Option<Input>, Error> {
+        self.answers.edits()
     }
-}
 
-/// Writes `FILE.orig`, or the first of `FILE.orig.orig`, … that is free.
-fn back_up(path: &Path, text: &str) -> Result<String, Error> {
-    let mut copy = path.with_added_extension("orig");
-    while copy.exists() {
-        copy.add_extension("orig");
+    fn save(&mut self, values: &str) -> Result<(), Error> {
+        if let Some(copy) = self.answers.save(values)? {
+            let message = msg!("template.fill.backed_up", file = copy.display());
+            self.tell(&self.context.messages().text(message));
+        }
+        Ok(())
     }
-    files::write_atomic(&copy, text, Existing::Keep)?;
-    Ok(copy.display().to_string())
 }
 
 pub(super) fn run(args: &FillArgs, context: &Context) -> Result<Exit, Error> {
@@ -91,8 +78,12 @@ pub(super) fn run(args: &FillArgs, context: &Context) -> Result<Exit, Error> {
         .values
         .clone()
         .unwrap_or_else(|| template.values_filename().into());
-    let saved = answers.exists().then(|| Input::file(answers)).transpose()?;
+    let mut file = Answers::new(answers);
+    let saved = file.edits()?;
     let mut values = template.values(saved.as_ref())?;
+    values.is_json |= answers
+        .extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("json"));
     // Faults in the file come first: saving would drop whatever was not understood.
     template.render_values(&values, Mode::Draft, context.lang())?;
     if saved.is_some() {
@@ -106,13 +97,11 @@ pub(super) fn run(args: &FillArgs, context: &Context) -> Result<Exit, Error> {
 
     let mut yolo = args.yolo || template.is_yolo() && !args.interactive;
     if let Some(terminal) = context.terminal() {
+        file.is_handwritten = saved.is_some_and(|it| it.0.text != values.to_file());
         let mut desk = TerminalDesk {
             terminal,
             context,
-            answers,
-            handwritten: saved
-                .map(|it| it.0.text)
-                .filter(|text| *text != values.to_file()),
+            answers: file,
         };
         match template::interview(&template, &mut values, yolo, &mut desk, context.lang())? {
             Ending::Finished {
@@ -147,7 +136,8 @@ pub(super) fn run(args: &FillArgs, context: &Context) -> Result<Exit, Error> {
     let destination = args
         .destination
         .resolved(save, || template.filename(&values))?;
-    destination.deliver(&rendered, &rendered.document, &rendered.warnings, context)
+    let (text, inputs) = (&rendered.document, [&*args.file, answers]);
+    destination.deliver(&rendered, text, &rendered.warnings, &inputs, context)
 }
 
 fn pending(

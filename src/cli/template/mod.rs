@@ -1,5 +1,6 @@
 //! `yitu template`: checking, filling, rendering, guarding and migrating BMad templates.
 
+mod answers;
 mod destination;
 mod fill;
 mod form;
@@ -110,7 +111,7 @@ pub(super) fn run(command: Command, context: &Context) -> Result<Exit, Error> {
             let values = load(&args.file, context)?.skeleton(context.lang());
             let result = Skeleton { values };
             args.destination
-                .deliver(&result, &result.values, &[], context)
+                .deliver(&result, &result.values, &[], &[&args.file], context)
         }
         Command::Render(args) => render(&args, context),
         Command::Fill(args) => fill::run(&args, context),
@@ -120,7 +121,7 @@ pub(super) fn run(command: Command, context: &Context) -> Result<Exit, Error> {
             let template = read_template(&args.file, context)?.text;
             let result = Shown { template };
             args.destination
-                .deliver(&result, &result.template, &[], context)
+                .deliver(&result, &result.template, &[], &[&args.file], context)
         }
     }
 }
@@ -129,6 +130,13 @@ pub(super) fn run(command: Command, context: &Context) -> Result<Exit, Error> {
 fn read_template(path: &Path, context: &Context) -> Result<Source, Error> {
     let folder = std::env::current_dir().unwrap_or_default();
     template::named(path, &folder, context.lang()).unwrap_or_else(|| read_argument(path))
+}
+
+/// The file that an argument stands for, which for a built-in name may be the project's own version.
+fn file_of(path: &Path, context: &Context) -> PathBuf {
+    let folder = std::env::current_dir().unwrap_or_default();
+    let named = template::named(path, &folder, context.lang()).and_then(Result::ok);
+    named.map_or_else(|| path.into(), |source| source.name.into())
 }
 
 fn load(path: &Path, context: &Context) -> Result<Template, Error> {
@@ -192,7 +200,11 @@ fn render(args: &RenderArgs, context: &Context) -> Result<Exit, Error> {
         .destination
         .resolved(args.save, || template.filename(&values));
     match (rendered, destination) {
-        (Ok(it), Ok(destination)) => destination.deliver(&it, &it.document, &it.warnings, context),
+        (Ok(it), Ok(destination)) => {
+            let inputs = [Some(&*args.file), args.values.as_deref()];
+            let inputs = Vec::from_iter(inputs.into_iter().flatten());
+            destination.deliver(&it, &it.document, &it.warnings, &inputs, context)
+        }
         (Err(first), Err(second)) => Err(Error::invalid(
             [first.problems(), second.problems()].concat(),
         )),
@@ -203,5 +215,6 @@ fn render(args: &RenderArgs, context: &Context) -> Result<Exit, Error> {
 fn migrate(args: &FileArgs, context: &Context) -> Result<Exit, Error> {
     let migrated = template::migrate(&input(&args.file)?, &context.rules, context.lang())?;
     let (text, warnings) = (&migrated.template, &migrated.warnings);
-    args.destination.deliver(&migrated, text, warnings, context)
+    args.destination
+        .deliver(&migrated, text, warnings, &[&args.file], context)
 }

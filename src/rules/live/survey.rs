@@ -11,7 +11,7 @@ use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Wa
 use crate::rules::Layers;
 use crate::rules::layers::{is_table, visible_entries};
 
-/// Each overlay folder, its packs, and what is in them. It never goes deeper.
+/// The working folder, each overlay folder, its packs, and what is in them. It never goes deeper.
 #[derive(Debug, PartialEq)]
 pub(super) struct Survey(Vec<Entry>);
 
@@ -20,8 +20,34 @@ struct Entry {
     path: PathBuf,
     /// Where its links lead, if anywhere.
     real: Option<PathBuf>,
-    /// A table's size and time.
-    stamp: Option<(u64, SystemTime)>,
+    stamp: Option<Stamp>,
+}
+
+/// What changes when a table is written, or another takes its place.
+#[derive(Debug, PartialEq)]
+struct Stamp {
+    size: u64,
+    modified: Option<SystemTime>,
+    /// An archive can set the time above, but not these.
+    #[cfg(unix)]
+    inode: (u64, i64, i64),
+    #[cfg(not(unix))]
+    created: Option<SystemTime>,
+}
+
+impl From<fs::Metadata> for Stamp {
+    fn from(table: fs::Metadata) -> Self {
+        #[cfg(unix)]
+        use std::os::unix::fs::MetadataExt;
+        Self {
+            size: table.len(),
+            modified: table.modified().ok(),
+            #[cfg(unix)]
+            inode: (table.ino(), table.ctime(), table.ctime_nsec()),
+            #[cfg(not(unix))]
+            created: table.created().ok(),
+        }
+    }
 }
 
 impl Survey {
@@ -34,7 +60,12 @@ impl Survey {
         let overlays = layers.folders();
         let packs = inside(&overlays);
         let tables = inside(&packs);
-        let paths = overlays.into_iter().chain(packs).chain(tables);
+        let paths = layers
+            .working_folder()
+            .into_iter()
+            .chain(overlays)
+            .chain(packs)
+            .chain(tables);
         Self(paths.map(Entry::of).collect())
     }
 
@@ -75,7 +106,7 @@ impl Entry {
         let metadata = is_table(&path).then(|| fs::metadata(&path).ok()).flatten();
         Self {
             real: fs::canonicalize(&path).ok(),
-            stamp: metadata.and_then(|table| Some((table.len(), table.modified().ok()?))),
+            stamp: metadata.filter(fs::Metadata::is_file).map(Stamp::from),
             path,
         }
     }

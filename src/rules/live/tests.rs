@@ -113,6 +113,21 @@ fn a_save_that_keeps_the_size_and_time_is_seen() {
 }
 
 #[test]
+fn a_folder_swapped_for_one_of_the_same_size_and_time_is_seen() {
+    let disk = Disk::new();
+    for (name, phrase) in [("r/sprint/a.ron", "otter"), ("new/sprint/a.ron", "heron")] {
+        disk.teach(name, phrase);
+        let file = fs::File::options().write(true).open(disk.path(name));
+        file.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+    let layers = Layers::new().folder(disk.path("r"));
+    let before = super::Survey::of(&layers);
+    fs::rename(disk.path("r"), disk.path("old")).unwrap();
+    fs::rename(disk.path("new"), disk.path("r")).unwrap();
+    assert_ne!(super::Survey::of(&layers), before);
+}
+
+#[test]
 fn a_project_folder_may_appear_give_way_to_a_nearer_one_and_go() {
     let disk = Disk::new();
     let watched = Watched::new(Layers::new().project(disk.path("app/src")));

@@ -182,7 +182,7 @@ fn resolved(path: &Path) -> PathBuf {
 }
 
 fn read_config(path: &Path) -> Result<yaml::Node, Error> {
-    Ok(yaml::parse(&files::read_source(path)?)?)
+    Ok(yaml::parse_foreign(&files::read_source(path)?)?)
 }
 
 fn ignored(cause: Problem) -> Problem {

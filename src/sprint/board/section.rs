@@ -28,7 +28,7 @@ pub(super) fn read(source: &Source, findings: &mut Vec<Finding>) -> Result<Secti
     refuse_conflict(source)?;
     let mut outside = Vec::new();
     let documents = match yaml::parse_all(source) {
-        Err(error) if error.message.key == "yaml.invalid" && source.text.contains(SECTION) => {
+        Err(error) if is_local(&error) && source.text.contains(SECTION) => {
             let alone = isolate(source, &mut outside).ok_or_else(|| error.clone())?;
             let line = error.place.line.unwrap_or(1);
             let text = source.line(line).unwrap_or_default().trim();
@@ -47,6 +47,11 @@ pub(super) fn read(source: &Source, findings: &mut Vec<Finding>) -> Result<Secti
     }
     let entries = join(&sections, source, findings)?;
     Ok(Section { entries, outside })
+}
+
+/// Whether a fault may spoil no more than its own part of the file.
+fn is_local(error: &Problem) -> bool {
+    error.message.key != "yaml.too_complex"
 }
 
 fn no_section(source: &Source) -> Problem {

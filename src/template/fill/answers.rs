@@ -1,6 +1,7 @@
 //! Where in the values the interview stands, and saving what it learns there.
 
 use super::{Asked, Interview, Stop};
+use crate::base::problem::Problem;
 use crate::template::values::{Entry, Step};
 
 impl Interview<'_> {
@@ -29,7 +30,30 @@ impl Interview<'_> {
 
     /// Changes the current entry, and saves the file.
     pub(super) fn record(&mut self, change: impl FnOnce(&mut Entry)) -> Asked {
+        self.take_edits();
         change(self.entry());
-        self.desk.save(&self.root.to_file()).map_err(Stop::Failed)
+        self.desk
+            .save(&self.root.to_file(self.is_json))
+            .map_err(Stop::Failed)
+    }
+
+    /// Takes up what was saved to the file while a question waited. Whether there was any.
+    pub(super) fn take_edits(&mut self) -> bool {
+        let read = |input| self.template.values(Some(&input));
+        let problems = match self.desk.edits().transpose().map(|input| read(input?)) {
+            None => return false,
+            Some(Ok(edited)) if !edited.problems.iter().any(Problem::is_error) => {
+                self.root.take_up(edited.root);
+                return true;
+            }
+            Some(Ok(edited)) => edited.problems,
+            Some(Err(error)) => error.problems(),
+        };
+        for problem in self.messages.diagnose_all(&problems) {
+            self.desk.tell(&problem.to_string());
+        }
+        self.desk
+            .tell(&self.messages.label("template.fill.edit_unused"));
+        false
     }
 }

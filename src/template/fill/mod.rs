@@ -8,7 +8,7 @@ mod tests;
 use super::fields::yes_or_no;
 use super::model::Section;
 use super::values::{Entry, Needs, Path, Step, Uses, Values};
-use super::{Template, render};
+use super::{Input, Template, render};
 use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::base::problem::{Message, msg};
@@ -19,6 +19,8 @@ pub(crate) trait Desk {
     fn tell(&mut self, text: &str);
     /// One answer, or `None` if the person has left.
     fn ask(&mut self, prompt: &str) -> Option<String>;
+    /// The values file, if someone else has saved it since it was last read or kept.
+    fn edits(&mut self) -> Result<Option<Input>, Error>;
     /// Keeps the values file as it now stands.
     fn save(&mut self, values: &str) -> Result<(), Error>;
 }
@@ -45,6 +47,7 @@ struct Interview<'a> {
     messages: Messages<'a>,
     desk: &'a mut dyn Desk,
     root: &'a mut Entry,
+    is_json: bool,
     document: Uses<'a>,
     path: Path<'a>,
     above: Vec<&'a Section>,
@@ -68,6 +71,7 @@ pub(crate) fn interview(
         messages,
         desk,
         root: &mut values.root,
+        is_json: values.is_json,
         document: Needs::of_document(template),
         path: Path::default(),
         above: Vec::new(),
@@ -89,7 +93,11 @@ impl<'a> Interview<'a> {
         for name in self.document.keys().copied().collect::<Vec<_>>() {
             self.variable(name, &[])?;
         }
-        self.sections(&self.template.sections)
+        self.sections(&self.template.sections)?;
+        if self.take_edits() {
+            self.record(|_| {})?;
+        }
+        Ok(())
     }
 
     fn sections(&mut self, sections: &'a [Section]) -> Asked {

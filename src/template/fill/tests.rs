@@ -2,7 +2,7 @@
 
 use super::{Desk, Ending, interview};
 use crate::template::tests::{LAUNCH, input, parsed, with_sections};
-use crate::template::{Mode, Template};
+use crate::template::{Input, Mode, Template};
 use crate::{Error, Lang};
 
 #[derive(Default)]
@@ -22,6 +22,10 @@ impl Desk for Script {
         let answer = self.answers.pop()?;
         self.transcript.extend([prompt, answer, "\n"]);
         Some(answer.to_owned())
+    }
+
+    fn edits(&mut self) -> Result<Option<Input>, Error> {
+        Ok(None)
     }
 
     fn save(&mut self, values: &str) -> Result<(), Error> {

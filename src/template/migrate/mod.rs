@@ -57,8 +57,8 @@ pub(super) fn migrate(
     if findings.has_errors() {
         return Err(findings.finish());
     }
-    let stated_path = take_front_matter(matter, &mut root, &mut findings);
-    let migrated = template(root, stated_path, &mut findings).document(&[]);
+    let matter = take_front_matter(matter, &mut root, &mut findings);
+    let migrated = template(root, matter, &mut findings).document(&[]);
 
     // The result can still be past a template's limits.
     let unread = read::template(
@@ -72,29 +72,41 @@ pub(super) fn migrate(
     Ok((migrated, findings.finish()))
 }
 
-/// The output path, if the front matter has it. Anything else in it becomes an instruction.
-fn take_front_matter(
-    matter: &str,
-    root: &mut Draft,
-    findings: &mut Findings<'_>,
-) -> Option<String> {
-    let mut path = None;
-    let mut others = String::new();
-    for line in matter.split_inclusive('\n') {
-        match line.strip_prefix("defaultOutput:").map(str::trim) {
-            Some(written) if path.is_none() && !written.is_empty() => {
-                let parsed = yaml::parse(&Source::new("", written)).ok();
+#[derive(Default)]
+struct FrontMatter {
+    /// Where it says that the document goes.
+    path: Option<String>,
+    /// The lines that are the document's own, which BMAD routes on.
+    kept: String,
+}
+
+/// Parts the front matter. What is addressed to an agent becomes an instruction.
+fn take_front_matter(written: &str, root: &mut Draft, findings: &mut Findings<'_>) -> FrontMatter {
+    let endings = findings.rules.list("template.front_matter_guidance");
+    let (mut matter, mut guidance, mut is_guidance) =
+        (FrontMatter::default(), String::new(), false);
+    for line in written.split_inclusive('\n') {
+        let entry = line
+            .split_once(':')
+            .filter(|_| line.starts_with(char::is_alphabetic));
+        if let Some((key, _)) = entry {
+            is_guidance = endings.iter().any(|ending| key.ends_with(ending));
+        }
+        match entry.map(|(key, value)| (key, value.trim())) {
+            Some(("defaultOutput", path)) if matter.path.is_none() && !path.is_empty() => {
+                let parsed = yaml::parse(&Source::new("", path)).ok();
                 let text = parsed.as_ref().and_then(|node| node.text());
-                path = Some(text.unwrap_or(written).to_owned());
+                matter.path = Some(text.unwrap_or(path).to_owned());
             }
-            _ => others += line,
+            _ if is_guidance => guidance += line,
+            _ => matter.kept += line,
         }
     }
-    if !others.trim().is_empty() {
+    if !guidance.is_empty() {
         findings.warn(At::line(1), msg!("template.migrate.front_matter"));
-        root.instructions.insert(0, others.trim_end().to_owned());
+        root.instructions.insert(0, guidance.trim_end().to_owned());
     }
-    path
+    matter
 }
 
 /// A path such as `docs/prd.md`, in an opening instruction that says where the document goes.
@@ -122,21 +134,25 @@ fn output_path(root: &Draft, id: &str, findings: &mut Findings<'_>) -> String {
     path
 }
 
-fn template(mut root: Draft, stated_path: Option<String>, findings: &mut Findings<'_>) -> Yaml {
+fn template(mut root: Draft, matter: FrontMatter, findings: &mut Findings<'_>) -> Yaml {
     let stem = std::path::Path::new(&findings.source.name).file_stem();
     let id = sections::slug(&stem.unwrap_or_default().to_string_lossy(), "template");
-    let path = stated_path.unwrap_or_else(|| output_path(&root, &id, findings));
+    let path = matter
+        .path
+        .unwrap_or_else(|| output_path(&root, &id, findings));
     let mut variables = Variables::new(findings);
     let path = variables.convert(&path, 1, &mut root.instructions);
     let title = root.title.take();
     let title = title.map(|it| variables.convert(&it, root.line, &mut root.instructions));
     let name = title.as_deref().and_then(sections::fixed_words);
+    let kept = variables.convert_braces(&matter.kept, &mut root.instructions);
     root.instructions.dedup();
 
     let output = [
         Some(Field::new("format", "markdown")),
         Some(Field::new("filename", &path)),
         title.map(|title| Field::new("title", &title)),
+        (!kept.trim().is_empty()).then(|| Field::new("front_matter", &kept)),
     ];
     let about = vec![
         Field::new("id", &id),

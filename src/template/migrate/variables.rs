@@ -57,6 +57,17 @@ impl<'v, 'a> Variables<'v, 'a> {
         converted + &self.bracketed(&text[done..], line)
     }
 
+    /// As [`convert`](Self::convert), for YAML, where square brackets are lists.
+    pub fn convert_braces(&mut self, yaml: &str, instructions: &mut Vec<String>) -> String {
+        let (mut converted, mut done) = (String::new(), 0);
+        for (range, _) in text::braces(yaml) {
+            converted += &yaml[done..range.start];
+            done = range.end;
+            converted += &self.convert(&yaml[range], 1, instructions);
+        }
+        converted + &yaml[done..]
+    }
+
     fn variable(
         &mut self,
         name: &str,

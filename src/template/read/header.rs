@@ -9,6 +9,7 @@ use crate::template::fields::Fields;
 use crate::template::findings::quoted;
 use crate::template::model::Header;
 use crate::template::render::leaves_folder;
+use crate::template::text::Text;
 
 impl Reader<'_> {
     /// The header, and whether the output is YAML.
@@ -30,7 +31,7 @@ impl Reader<'_> {
         }
 
         let output = self.findings.map(about.get("output"), "output");
-        self.known_fields(&output, &["format", "filename", "title"], &[]);
+        self.known_fields(&output, &["format", "filename", "title"], &["front_matter"]);
         let format = self.one_of(&output, "format", &["markdown", "yaml"], &["md", "yml"]);
         let filename = self.text_field(&output, "filename");
         if let Some(name) = filename.as_ref().filter(|it| leaves_folder(&it.written)) {
@@ -51,10 +52,19 @@ impl Reader<'_> {
             name,
             title: self.text_field(&output, "title"),
             filename,
+            front_matter: self.front_matter(&output),
             yolo: matches!(mode.as_deref(), Some("yolo" | "non-interactive")),
             review_prompts: self.review_prompts(&workflow),
         };
         (header, matches!(format.as_deref(), Some("yaml" | "yml")))
+    }
+
+    fn front_matter(&mut self, output: &Fields<'_>) -> Vec<Text> {
+        let Some(whole) = self.text_field(output, "front_matter") else {
+            return Vec::new();
+        };
+        let line = |line| Text::new(line, whole.at);
+        whole.written.lines().map(line).collect()
     }
 
     /// A field that takes one of a few words, as it is spelled among them.

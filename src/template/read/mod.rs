@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use super::fields::Fields;
 use super::findings::{At, Findings, quoted};
-use super::markdown::trim_blank_lines;
+use super::markdown::{heading, trim_blank_lines};
 use super::migrate::split_instructions;
 use super::model::{Data, TOP_LEVEL};
 use super::text::{self, Braces, Text};
@@ -47,7 +47,21 @@ pub(super) fn template(
     if strictness == Strictness::Strict {
         findings.doubt = Severity::Error;
     }
-    let root = findings.parse().map_err(|problem| vec![problem])?;
+    let root = findings.parse();
+    let about = root.as_ref().ok().and_then(|root| root.get("template"));
+    if about.and_then(Node::entries).is_none() && is_markdown(source) {
+        // A name in angle brackets stands for a stream.
+        let file = if source.name.starts_with('<') {
+            "-"
+        } else {
+            &source.name
+        };
+        let problem = Problem::error(msg!("template.is_markdown", file = file));
+        return Err(vec![
+            problem.kind("template_not_a_template").at(source, 1, 1),
+        ]);
+    }
+    let root = root.map_err(|problem| vec![problem])?;
     if root.entries().is_none() {
         return Err(vec![root.error(source, msg!("template.not_a_template"))]);
     }
@@ -85,6 +99,21 @@ pub(super) fn template(
         sections,
         data,
     })
+}
+
+/// By its name, or else by having headings and neither of a template's own keys.
+fn is_markdown(source: &Source) -> bool {
+    let name = source.name.to_lowercase();
+    let mut lines = source.text.lines();
+    match name.rsplit_once('.').map(|(_, extension)| extension) {
+        Some("md" | "markdown") => true,
+        Some("yaml" | "yml" | "json") => false,
+        _ => {
+            let is_key =
+                |line: &str| line.starts_with("template:") || line.starts_with("sections:");
+            !lines.clone().any(is_key) && lines.any(|line| heading(line).is_some())
+        }
+    }
 }
 
 impl Reader<'_> {

@@ -1,7 +1,7 @@
 //! Lists: markers, numbers and prefixes, added only where the text lacks them.
 
 use super::{NOTHING, Outcome, Renderer, Run, STEP_COST};
-use crate::template::markdown::{Fence, after_list_marker};
+use crate::template::markdown::{Fence, after_list_marker, contain};
 use crate::template::model::{Kind, ListStyle, Section};
 use crate::template::text::Text;
 use crate::template::values::{Entry, Item};
@@ -125,8 +125,9 @@ impl<'a> Renderer<'a> {
     fn item(&mut self, section: &Section, text: &str, run: &mut Run) -> Outcome<String> {
         run.items += 1;
         let (number, text) = (run.items, without_marker(text.trim_end()));
+        let text = text.trim_start();
         let label = match section.prefix.as_ref().filter(|_| !run.is_nested) {
-            Some(prefix) if !starts_with_label(&text, prefix) => format!("{prefix}{number}: "),
+            Some(prefix) if !starts_with_label(text, prefix) => format!("{prefix}{number}: "),
             _ => String::new(),
         };
         let is_numbered = section.prefix.is_some() || text.starts_with(&format!("{number}: "));
@@ -139,6 +140,17 @@ impl<'a> Renderer<'a> {
             _ => ("- ".to_owned(), ""),
         };
         self.spend(STEP_COST + label.len())?;
+        // Without its own marker and margin, or after a label, a line may open another kind of block.
+        let before = if label.is_empty() && checkbox.is_empty() {
+            ""
+        } else {
+            "."
+        };
+        let mut text = contain(text, self.level, before, "");
+        if text.starts_with('-') && text.trim_matches(['-', ' ']).is_empty() {
+            // With the marker, these dashes would be a rule.
+            text.to_mut().insert(0, '\\');
+        }
         let text = self.hang(&text, &" ".repeat(marker.len()))?;
         Ok(format!("{marker}{checkbox}{label}{text}\n"))
     }

@@ -3,6 +3,7 @@
 mod body;
 mod code;
 mod filename;
+mod front_matter;
 mod list;
 mod missing;
 mod scope;
@@ -14,7 +15,7 @@ use std::sync::LazyLock;
 
 use indexmap::IndexMap;
 
-pub(super) use filename::{filename, leaves_folder, path_part};
+pub(super) use filename::{filename, leaves_folder, path_part, portable};
 use scope::Scope;
 
 use super::emit::{Field, Yaml};
@@ -48,6 +49,8 @@ pub(super) struct Rendering {
 struct Renderer<'a> {
     template: &'a Template,
     mode: Mode,
+    /// Whether the values are plain text, and not Markdown.
+    are_plain: bool,
     scope: Scope<'a>,
     path: Path<'a>,
     /// The level of the heading that the current text is under.
@@ -74,6 +77,7 @@ struct Run {
 
 pub(super) fn document(template: &Template, values: &Values, mode: Mode) -> Rendering {
     let mut renderer = Renderer::new(template, &values.root, mode);
+    renderer.are_plain = values.are_plain;
     if renderer.document(&values.root).is_err() {
         let message = msg!(
             "template.output_too_large",
@@ -120,6 +124,7 @@ impl<'a> Renderer<'a> {
         Self {
             template,
             mode,
+            are_plain: false,
             scope: Scope::new(root),
             path: Path::default(),
             level: 1,
@@ -140,8 +145,9 @@ impl<'a> Renderer<'a> {
             self.report_lacking();
             return Ok(());
         }
+        self.front_matter(&template.header.front_matter)?;
         let title = match &template.header.title {
-            Some(title) => self.plain(title)?,
+            Some(title) => self.inline(title)?,
             None => template.header.name.clone(),
         };
         self.heading(&title)?;
@@ -246,7 +252,7 @@ impl<'a> Renderer<'a> {
         if !run.is_continued {
             match (title, &section.title) {
                 (Some(title), _) => self.heading(title)?,
-                (None, Some(title)) => self.plain(title).and_then(|it| self.heading(&it))?,
+                (None, Some(title)) => self.inline(title).and_then(|it| self.heading(&it))?,
                 (None, None) => {}
             }
             for lead in &section.lead {

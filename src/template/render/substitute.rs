@@ -20,21 +20,33 @@ impl<'a> Renderer<'a> {
 
     /// Text with each value exactly as given, for a caller that protects the whole.
     pub(super) fn plain(&mut self, text: &'a Text) -> Outcome<String> {
-        self.plain_with(text, |value| value.to_owned())
+        self.plain_with(text, |value, _| value.to_owned())
     }
 
+    /// Text for a heading or a cell, whose caller keeps it on its line.
+    pub(super) fn inline(&mut self, text: &'a Text) -> Outcome<String> {
+        let are_plain = self.are_plain;
+        self.plain_with(text, |value, before| {
+            shown(value, before, are_plain).into_owned()
+        })
+    }
+
+    /// `adapt` is given each value, and the text before it.
     pub(super) fn plain_with(
         &mut self,
         text: &'a Text,
-        adapt: impl Fn(&str) -> String,
+        adapt: impl Fn(&str, &str) -> String,
     ) -> Outcome<String> {
         self.spend(text.written.len() + 1)?;
-        let pieces = text.pieces.iter().map(|piece| match piece {
-            Piece::Literal(literal) => Ok(literal.clone()),
-            Piece::Fence(fence) => Ok(fence.written()),
-            Piece::Variable(variable) => Ok(adapt(&self.value(&variable.name, text.at)?)),
-        });
-        pieces.collect()
+        let mut out = String::new();
+        for piece in &text.pieces {
+            out += &match piece {
+                Piece::Literal(literal) => literal.clone(),
+                Piece::Fence(fence) => fence.written(),
+                Piece::Variable(variable) => adapt(&self.value(&variable.name, text.at)?, &out),
+            };
+        }
+        Ok(out)
     }
 
     /// Markdown with each value fitted to the cell, heading, code block or item that it stands in.
@@ -56,7 +68,7 @@ impl<'a> Renderer<'a> {
                     }
                 },
                 Piece::Variable(variable) => {
-                    let value = self.fitted(variable, text.at)?;
+                    let value = self.fitted(variable, text.at, &out)?;
                     if let Some(block) = &mut open {
                         block.fence = block.fence.around(&value);
                     }
@@ -71,9 +83,10 @@ impl<'a> Renderer<'a> {
         Ok(out)
     }
 
-    fn fitted(&mut self, variable: &'a Variable, at: At) -> Outcome<String> {
+    fn fitted(&mut self, variable: &'a Variable, at: At, above: &str) -> Outcome<String> {
         let value = self.value(&variable.name, at)?;
         let value = value.trim_end_matches('\n');
+        let value = &*shown(value, above, self.are_plain && variable.spot != Spot::Code);
         match variable.spot {
             Spot::Cell => Ok(markdown::cell(value)),
             Spot::Heading => Ok(markdown::single_line(value)),
@@ -82,9 +95,17 @@ impl<'a> Renderer<'a> {
                 opens_line,
                 ends_line,
             } => {
-                let before = if opens_line { ".\n" } else { "." };
+                // Spaces after a list's marker would move the margin of the lines below.
+                let is_marked = opens_line && !variable.margin.is_empty();
+                let value = if is_marked { value.trim_start() } else { value };
                 let after = if ends_line { "" } else { "." };
-                let value = markdown::contain(value, self.level, before, after);
+                // At the start of a line, it may go on with a paragraph or begin a block.
+                let befores: &[&str] = if opens_line { &["", ".\n"] } else { &["."] };
+                let value = befores.iter().fold(value.to_owned(), |value, before| {
+                    markdown::contain(&value, self.level, before, after).into_owned()
+                });
+                let above = if above.is_empty() { &self.out } else { above };
+                let value = markdown::contain_below(value, self.level, above);
                 self.hang(&value, &variable.margin)
             }
         }
@@ -93,13 +114,27 @@ impl<'a> Renderer<'a> {
     /// Markdown that the values give whole, kept inside the current section.
     pub(super) fn supplied(&mut self, text: &str) -> Outcome<String> {
         self.spend(text.len())?;
-        let text = markdown::trim_blank_lines(text);
-        Ok(markdown::contain(text, self.level, "", "").into_owned())
+        let text = shown(markdown::trim_blank_lines(text), "", self.are_plain);
+        let text = markdown::contain(&text, self.level, "", "");
+        Ok(markdown::contain_below(text.into(), self.level, &self.out))
     }
 
     pub(super) fn hang(&mut self, text: &str, margin: &str) -> Outcome<String> {
         self.spend(text.matches('\n').count().saturating_mul(margin.len()))?;
         Ok(markdown::hang(text, margin))
+    }
+}
+
+/// A value as Markdown. A plain one is escaped, unless the text `before` it has opened a code span.
+pub(super) fn shown<'v>(value: &'v str, before: &str, is_plain: bool) -> Cow<'v, str> {
+    let is_in_code = || {
+        let line = before.rsplit('\n').next().unwrap_or_default();
+        (line.matches('`').count() - line.matches("\\`").count()) % 2 == 1
+    };
+    if is_plain && !is_in_code() {
+        markdown::literal(value).into()
+    } else {
+        value.into()
     }
 }
 

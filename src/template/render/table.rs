@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::substitute::shown;
 use super::{NOTHING, Outcome, Renderer, Run, STEP_COST};
 use crate::template::markdown::cell;
 use crate::template::model::{Section, Table};
@@ -86,7 +87,7 @@ impl<'a> Renderer<'a> {
 
     fn supplied_cell(&mut self, text: &str) -> Outcome<String> {
         self.spend(STEP_COST + text.len())?;
-        Ok(cell(text))
+        Ok(cell(&shown(text, "", self.are_plain)))
     }
 
     fn pattern_row(
@@ -105,7 +106,7 @@ impl<'a> Renderer<'a> {
     }
 
     fn cells(&mut self, texts: &'a [Text]) -> Outcome<Vec<String>> {
-        let cells = texts.iter().map(|text| Ok(cell(&self.plain(text)?)));
+        let cells = texts.iter().map(|text| Ok(cell(&self.inline(text)?)));
         cells.collect()
     }
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod guard;
+mod markdown;
 mod render;
 mod result;
 mod safety;

@@ -9,7 +9,7 @@ use crate::base::{source::Source, yaml};
 use crate::template::{Mode, Template};
 use crate::{Lang, Rules};
 
-const HOSTILE: &str = r"(\n|\n|\n\n|\r| |  |a|\||\\|```|````|~~~|# |## |===|---|- |1\. |> |<!--|<pre>|\{\{x\}\}|/|\.\./|\.|: ){0,8}";
+const HOSTILE: &str = r"(\n|\n|\n\n|\r|\t|\t## a|-\t|1000\. | |  |a|\||\\|```|````|~~~|# |## |===|---|- |1\. |> |<!--|<pre>|\{\{x\}\}|/|\.\./|\.|: ){0,8}";
 
 const SECTIONS: &str = r#"
   {id: prose, title: "P {{v}}", template: "a {{v}} b\n{{v}}\n\n- {{v}}"},
@@ -18,15 +18,16 @@ const SECTIONS: &str = r#"
   {id: cells, title: T, template: "| A | B |\n| - | - |\n| {{v}} | end |"},
   {id: rows, title: R, columns: [A, B]},
   {id: items, title: I, type: numbered-list},
+  {id: labelled, title: L, type: checklist, prefix: FR},
   {id: content, title: M},
   {id: last, title: Z, content: end}"#;
 
 proptest! {
-    #![proptest_config(seeded(512))]
+    #![proptest_config(seeded(768))]
 
     #[test]
     fn no_value_changes_the_outline_or_a_table(v in HOSTILE) {
-        let sections = json!({"rows": [[v, "end"]], "items": [v, "x"], "content": v});
+        let sections = json!({"rows": [[v, "end"]], "items": [v, [v], "x"], "labelled": [v], "content": v});
         let values = json!({"vars": {"v": v, "x": "EXPANDED"}, "sections": sections});
         let document = try_render(SECTIONS, &values.to_string(), Mode::Final).unwrap().document;
         let events: Vec<_> = Parser::new_ext(&document, Options::ENABLE_TABLES).collect();
@@ -34,7 +35,7 @@ proptest! {
             matches!(event, Event::Start(Tag::Heading { level, .. }) if *level as usize <= 2)
         };
         let end_cell = [Event::Start(Tag::TableCell), Event::Text("end".into())];
-        prop_assert_eq!(events.iter().filter(is_top).count(), 9, "{}", document);
+        prop_assert_eq!(events.iter().filter(is_top).count(), 10, "{}", document);
         prop_assert_eq!(events.windows(2).filter(|it| *it == end_cell).count(), 2, "{}", document);
         prop_assert!(!document.contains("EXPANDED"));
     }

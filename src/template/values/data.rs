@@ -71,6 +71,7 @@ pub(in crate::template) fn from_data(template: &Template, data: &Json) -> Values
     Values {
         problems: findings.finish(),
         root,
+        are_plain: true,
         ..Values::default()
     }
 }

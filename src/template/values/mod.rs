@@ -26,6 +26,10 @@ pub(crate) struct Values {
     pub(super) source: Source,
     pub(super) root: Entry,
     pub(super) problems: Vec<Problem>,
+    /// Whether they are kept as JSON.
+    pub is_json: bool,
+    /// Whether they are plain text, which must not be read as Markdown.
+    pub(super) are_plain: bool,
 }
 
 impl Default for Values {
@@ -34,6 +38,8 @@ impl Default for Values {
             source: Source::new("", ""),
             root: Entry::default(),
             problems: Vec::new(),
+            is_json: false,
+            are_plain: false,
         }
     }
 }
@@ -41,12 +47,12 @@ impl Default for Values {
 impl Values {
     /// These values as `fill` saves them.
     pub fn to_file(&self) -> String {
-        self.root.to_file()
+        self.root.to_file(self.is_json)
     }
 }
 
 /// What is given for the document, a section, one repeat, or one item.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(super) struct Entry {
     pub vars: IndexMap<String, Value>,
     pub conditions: IndexMap<String, bool>,
@@ -63,7 +69,7 @@ pub(super) struct Entry {
     pub unfinished: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(super) enum Value {
     /// The same at every occurrence.
     One(String),
@@ -72,7 +78,7 @@ pub(super) enum Value {
 }
 
 /// A list's item or a table's row.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(super) enum Item {
     Text(String),
     /// Items under the one before, or a row's cells.
@@ -116,6 +122,41 @@ impl Entry {
             && !has_text
             && !self.each.as_ref().is_some_and(Vec::is_empty)
             && below.all(Self::is_blank)
+    }
+
+    /// Adds what an edited file gives. What it lacks stays, since the editor may have opened it
+    /// before the last answers were saved.
+    pub fn take_up(&mut self, edited: Self) {
+        self.vars.extend(edited.vars);
+        self.conditions.extend(edited.conditions);
+        self.choices.extend(edited.choices);
+        self.include = edited.include.or(self.include);
+        self.title = edited.title.or(self.title.take());
+        self.choice = edited.choice.or(self.choice.take());
+        let is_older = |old: &String| self.content.as_ref().is_some_and(|it| it.starts_with(old));
+        self.content = edited
+            .content
+            .filter(|it| !is_older(it))
+            .or(self.content.take());
+        for (own, edited) in [
+            (&mut self.items, edited.items),
+            (&mut self.rows, edited.rows),
+        ] {
+            let is_older = |old: &Vec<Item>| {
+                own.as_ref()
+                    .is_some_and(|it| old.len() < it.len() && it.starts_with(old))
+            };
+            *own = edited.filter(|it| !is_older(it)).or(own.take());
+        }
+        for (index, repeat) in edited.each.into_iter().flatten().enumerate() {
+            match self.each.get_or_insert_default() {
+                repeats if index < repeats.len() => repeats[index].take_up(repeat),
+                repeats => repeats.push(repeat),
+            }
+        }
+        for (id, section) in edited.sections {
+            self.sections.entry(id).or_default().take_up(section);
+        }
     }
 
     /// Whether this replaces the template's own body.

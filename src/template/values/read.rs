@@ -54,6 +54,8 @@ pub(in crate::template) fn read(source: &Source, template: &Template) -> Result<
         root: reader.scope(&fields, &variables, &template.sections),
         source: source.clone(),
         problems: reader.findings.finish(),
+        is_json: source.text.trim_start().starts_with('{'),
+        are_plain: false,
     })
 }
 

@@ -5,8 +5,11 @@ use crate::template::emit::{Field, Yaml};
 
 impl Entry {
     /// A file that reads back as this entry.
-    pub fn to_file(&self) -> String {
-        Yaml::Map(self.fields()).document(&[])
+    pub fn to_file(&self, as_json: bool) -> String {
+        match Yaml::Map(self.fields()) {
+            map if as_json => format!("{:#}\n", map.into_json()),
+            map => map.document(&[]),
+        }
     }
 
     fn fields(&self) -> Vec<Field> {

@@ -13,6 +13,7 @@ use crate::base::files::read_source;
 use crate::base::layout::excerpt;
 use crate::base::problem::{Problem, msg};
 use crate::base::source::Source;
+use crate::base::write::is_stream;
 use crate::engine::confidence::Level;
 use crate::parse::value::Value;
 use crate::parse::{Parsed, Parser, Status};
@@ -56,6 +57,7 @@ impl CaseFile {
                 path.extension()
                     .is_some_and(|end| end.eq_ignore_ascii_case("jsonl"))
             })
+            .filter(|path| !is_stream(path))
             .filter(|path| only.is_none_or(|only| folder_name(path) == only))
             .map(|path| Ok(Self::new(read_source(&path)?, &path, None)))
             .collect()

@@ -72,22 +72,20 @@ fn a_batch_sees_an_edit_to_the_status_file() {
 }
 
 #[test]
-fn a_closed_pipe_is_named_as_the_cause() {
+fn a_closed_pipe_is_no_error_and_confirms_nothing() {
     let project = sample();
-    for args in [
-        &["sprint", "all", "--yes"][..],
-        &["sprint", "--batch", "text"],
+    for (args, code) in [
+        (&["sprint", "all", "--yes"][..], 0),
+        (&["sprint", "all", "--format", "json"], 3),
+        (&["sprint", "--batch", "text"], 0),
     ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let mut child = project.command(args).stdout(writer).spawn().unwrap();
         let _unread = child.stdin.take().unwrap().write_all(b"epic3\nepic4\n");
         let output = child.wait_with_output().unwrap();
-        assert!(
-            String::from_utf8_lossy(&output.stderr).contains("<stdout>"),
-            "{args:?}"
-        );
-        assert_eq!(output.status.code(), Some(1), "{args:?}");
+        assert_eq!(String::from_utf8_lossy(&output.stderr), "", "{args:?}");
+        assert_eq!(output.status.code(), Some(code), "{args:?}");
     }
 }
 
