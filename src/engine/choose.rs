@@ -25,7 +25,7 @@ const SKIPPED_WORD: i32 = -1;
 /// A slip loses to the same words spelt right, but not to their pieces.
 const SLIP: i32 = -12;
 /// Readings that are closer than one match are as good as tied.
-pub(super) const NEAR_TIE: i64 = -MATCH as i64;
+const NEAR_TIE: i64 = -MATCH as i64;
 
 /// The buffers of the choosing.
 #[derive(Debug, Clone, Default)]
@@ -68,12 +68,20 @@ impl Ranking {
         // A rank is the points, and below them the end of the first match: one number, to compare at once.
         let (mut top, mut first, mut tied, mut last_start) = (0, u32::MAX, -1, 0);
         best[0].first = first;
+        let layer = |found: &Match| pack.rule(found.rule).layer;
+        let top_layer = pack
+            .is_overlaid
+            .then(|| chart.matches.iter().map(layer).max())
+            .flatten();
         for (index, found) in chart.matches.iter().enumerate() {
             let Range { start, end } = found.tokens();
             // On equal points, a match beats one that starts later.
             top = select_unpredictable(start == last_start, top, top >> TOKEN_BITS << TOKEN_BITS);
             last_start = start;
-            if competes(found, tokens, chart, pack) {
+            if !(splits_a_key(tokens, start)
+                || top_layer.is_some_and(|top| layer(found) < top)
+                    && is_shadowed(found, chart, pack))
+            {
                 let rest = best[chart.matches_at(end).end].points;
                 let points = i64::from(worth[end] - worth[start] + own_points(found, pack)) + rest;
                 let own = points << TOKEN_BITS | end as i64;
@@ -97,19 +105,16 @@ impl Ranking {
             .filter(|found| found.start as usize == token)
     }
 
-    /// How many points it costs to go on with this match, and not with the best. `None` if it cannot be chosen.
-    pub fn loss(&self, found: &Match, tokens: &Tokens, chart: &Chart, pack: &Pack) -> Option<i64> {
+    /// Whether going on with this match is almost as good as the best reading from its start.
+    pub fn is_near(&self, found: &Match, tokens: &Tokens, chart: &Chart, pack: &Pack) -> bool {
         let Range { start, end } = found.tokens();
         let best = |token| self.best[chart.matches_at(token).end].points;
         let own = self.worth[end] - self.worth[start] + own_points(found, pack);
-        competes(found, tokens, chart, pack).then(|| best(start) - best(end) - i64::from(own))
+        let loss = best(start) - best(end) - i64::from(own);
+        loss < NEAR_TIE
+            && !splits_a_key(tokens, start)
+            && !(pack.is_overlaid && is_shadowed(found, chart, pack))
     }
-}
-
-#[inline(always)]
-fn competes(found: &Match, tokens: &Tokens, chart: &Chart, pack: &Pack) -> bool {
-    !(splits_a_key(tokens, found.start as usize)
-        || pack.is_overlaid && is_shadowed(found, chart, pack))
 }
 
 /// No phrase begins at the 6 of 8-6, though a range may run through it.

@@ -7,7 +7,6 @@ use std::ops::Range;
 
 use super::Reading;
 use super::chart::Match;
-use super::choose::NEAR_TIE;
 use crate::rules::format::table::Cue;
 use crate::rules::pack::field::FieldId;
 use crate::rules::pack::item::Scalar;
@@ -43,10 +42,7 @@ fn rival_cut(reading: &Reading, piece: usize, pack: &Pack, text: &str) -> Option
     let chosen = &chart.matches[reading.pieces[piece].matched?.1];
     let rivals = &chart.matches[chart.matches_at(chosen.start as usize)];
     let mut rivals = rivals.iter().filter(|rival| {
-        rival.path.end != chosen.path.end
-            && ranking
-                .loss(rival, tokens, chart, pack)
-                .is_some_and(|loss| loss < NEAR_TIE)
+        rival.path.end != chosen.path.end && ranking.is_near(rival, tokens, chart, pack)
     });
     rivals.find_map(|rival| {
         let mut cuts = [chosen, rival].map(|first| (first.tokens().end, vec![first]));

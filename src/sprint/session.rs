@@ -34,7 +34,7 @@ pub struct Session {
     pub(super) decided: Vec<TraceEntry>,
     /// Why it failed, or what became of the latest answer.
     pub(super) problems: Vec<Problem>,
-    /// Some answer was not understood, or may have been misread, so only a clear yes may confirm.
+    /// Some answer was not understood, or it or the rules may have been misread, so only a clear yes may confirm.
     pub(super) needs_a_yes: bool,
     /// A person has the screen before them.
     pub(super) is_attended: bool,
@@ -73,7 +73,7 @@ impl Session {
             modifications: Vec::new(),
             decided: Vec::new(),
             problems: Vec::new(),
-            needs_a_yes: false,
+            needs_a_yes: project.rules().has_an_empty_table(),
             is_attended: false,
         };
         if read.is_ok() && turn.wants_guide {
