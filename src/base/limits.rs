@@ -72,6 +72,8 @@ pub(crate) const TASK_NAME_CHARS: usize = 300;
 pub(crate) const PROJECT_SCAN: (usize, usize) = (500, 4 << 20);
 /// The same, in a workspace.
 pub(crate) const WORKSPACE_SCAN: (usize, usize) = (2_000, 16 << 20);
+/// Segments in the name of a workspace's project, as in `apps/api`.
+pub(crate) const PROJECT_DEPTH: usize = 4;
 /// Confirmed artifacts whose digests are checked for one task.
 pub(crate) const TASK_CHECKPOINTS: usize = 30;
 /// Errors, and likewise warnings and notes, listed by one check or test of the rules.
@@ -85,6 +87,12 @@ pub(crate) const WHY_NOT_TOKENS: usize = 300;
 /// Bytes in one message to the MCP server. A larger document is given by its path.
 #[cfg(feature = "mcp")]
 pub(crate) const MCP_MESSAGE_BYTES: usize = 1 << 20;
+/// Levels of nesting in one message to the MCP server.
+#[cfg(feature = "mcp")]
+pub(crate) const MCP_DEPTH: usize = 100;
+/// Messages in one batch to the MCP server.
+#[cfg(feature = "mcp")]
+pub(crate) const MCP_BATCH: usize = 100;
 /// Answers in one call of an MCP tool.
 #[cfg(feature = "mcp")]
 pub(crate) const MCP_ANSWERS: usize = 200;

@@ -1,4 +1,6 @@
-//! `yitu mcp`, spoken to as a host would. Every result is held against its tool's schema.
+//! `yitu mcp`, spoken to as a host would. Every result is held against its command's schema.
+
+use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
@@ -8,14 +10,18 @@ use crate::support::{Sandbox, repo};
 
 const SECRET: &str = "development_status: {5-9-classified: backlog}";
 
-struct Host {
+struct Host<'s> {
+    sandbox: &'s Sandbox,
+    schemas: HashMap<String, Value>,
     server: Session,
     tools: Vec<Value>,
 }
 
-impl Host {
-    fn start(sandbox: &Sandbox, args: &[&str]) -> Self {
+impl<'s> Host<'s> {
+    fn start(sandbox: &'s Sandbox, args: &[&str]) -> Self {
         let mut host = Self {
+            sandbox,
+            schemas: HashMap::new(),
             server: sandbox.start(&[&["mcp"], args].concat()),
             tools: Vec::new(),
         };
@@ -49,7 +55,11 @@ impl Host {
             &mut reply["result"],
         );
         let result = reply["structuredContent"].take();
-        assert_fits(&tool["outputSchema"], &result);
+        let schema = self.schemas.entry(name.into()).or_insert_with(|| {
+            let command = ["schema", &name.replace('_', "-"), "--no-project-rules"];
+            self.sandbox.run(&command).json()
+        });
+        assert_fits(schema, &result);
         assert_eq!(reply["content"][0]["text"], result.to_string());
         assert_eq!(reply["isError"], result["status"] == "failure");
         if reply["isError"] == false {
@@ -82,10 +92,7 @@ fn every_tool_is_described_and_read_only() {
             tool["name"]
         );
         assert_eq!(tool["annotations"]["readOnlyHint"], true);
-        assert_eq!(
-            [&tool["inputSchema"]["type"], &tool["outputSchema"]["type"]],
-            ["object"; 2]
-        );
+        assert_eq!(tool["inputSchema"]["type"], "object");
     }
     assert_eq!(host.server.finish(), 0);
 }
@@ -253,15 +260,129 @@ fn a_bad_call_says_how_to_mend_it_and_the_server_goes_on() {
         host.request("tools/call", json!({"name": "sprnt"}))["error"]["code"],
         -32602
     );
-    let huge = host.request(
-        "tools/call",
-        json!({"name": "route", "arguments": {"message": "x".repeat(2 << 20)}}),
-    );
-    assert!(huge["id"] == 1 && huge["error"].is_object(), "{huge}");
     assert_eq!(
         host.call("sprint", json!({"request": "epic5"}))["status"],
         "pending"
     );
+}
+
+#[test]
+fn the_list_of_tools_is_small_in_either_language() {
+    for lang in ["en", "zh"] {
+        let bytes = json!(Host::start(&Sandbox::new(), &["--lang", lang]).tools)
+            .to_string()
+            .len();
+        assert!(bytes < 20_000, "{lang}: {bytes}");
+    }
+}
+
+#[test]
+fn a_request_that_cannot_be_read_is_told_why_under_its_own_id() {
+    let sandbox = Sandbox::new();
+    let mut host = Host::start(&sandbox, &[]);
+    let call = |arguments: &str| {
+        let params = format!(r#"{{"name": "route", "id": 0, "arguments": {arguments}}}"#);
+        format!(r#"{{"method": "tools/call", "params": {params}, "jsonrpc": "2.0", "id": "a,}}"}}"#)
+    };
+    let ping = |rest: &str| format!(r#"{{"id": "a,}}", {rest}"#);
+    for (line, code, cause) in [
+        (
+            call(&format!(r#""{}""#, r#"\"}"#.repeat(400_000))),
+            -32600,
+            "too large",
+        ),
+        (
+            call(&("[".repeat(500) + &"]".repeat(500))),
+            -32600,
+            "too deep",
+        ),
+        (call(r#"{"message": "a",}"#), -32700, "trailing comma"),
+        (call("{\"message\": \"a\tb\"}"), -32700, "control character"),
+        (ping(r#""method": "pi"#), -32700, "EOF"),
+        (ping(r#""method": "ping"}"#), -32600, "`jsonrpc`"),
+        (ping(r#""jsonrpc": "2.0"}"#), -32600, "`method`"),
+        (
+            ping(r#""jsonrpc": "2.0", "method": "ping", "params": 3}"#),
+            -32600,
+            "`params`",
+        ),
+    ] {
+        let reply = host.server.ask(&line);
+        assert_eq!(
+            (&reply["id"], &reply["error"]["code"]),
+            (&json!("a,}"), &json!(code)),
+            "{cause}"
+        );
+        assert!(
+            reply["error"]["message"].as_str().unwrap().contains(cause),
+            "{reply}"
+        );
+    }
+    for line in [
+        "hello",
+        "7",
+        "[]",
+        r#"{"jsonrpc": "2.0", "id": null, "method": "ping"}"#,
+    ] {
+        let reply = host.server.ask(line);
+        assert!(
+            reply["id"].is_null() && reply["error"].is_object(),
+            "{reply}"
+        );
+    }
+    let joined = host.server.ask(r#"{"id": 1} {"id": 2}"#);
+    assert_eq!([&joined["id"], &host.server.next_json()["id"]], [1, 2]);
+    assert_eq!(
+        host.request("initialize", json!({}))["error"]["code"],
+        -32600
+    );
+    let halved = host.server.ask(&call(
+        r#"{"message": "fix it \ud83d \\ud83d \ud83d\ude00"}"#,
+    ));
+    assert_eq!(halved["result"]["structuredContent"]["intent"], "fix");
+}
+
+#[test]
+fn a_batch_gets_one_line_and_nothing_is_lost_at_the_end_of_input() {
+    let ping = |id: u8| json!({"jsonrpc": "2.0", "id": id, "method": "ping"});
+    let notice = json!({"jsonrpc": "2.0", "method": "notifications/initialized"});
+    let stray = json!({"jsonrpc": "2.0", "id": 9, "result": {}});
+    let batch = json!([ping(1), notice, {"id": 2}, ping(3)]);
+    let input = format!("{stray}\n\r\n{batch}\r\n[{notice}]\n{}", ping(4));
+    let run = Sandbox::new().run_with_input(&["mcp"], input);
+    let lines = run
+        .stdout
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap());
+    let [batch, last]: [Value; 2] = Vec::from_iter(lines).try_into().unwrap();
+    assert_eq!(
+        [
+            &batch[0]["id"],
+            &batch[1]["id"],
+            &batch[2]["id"],
+            &last["id"]
+        ],
+        [1, 2, 3, 4]
+    );
+    assert!(batch[1]["error"].is_object() && batch[2]["result"].is_object());
+}
+
+#[test]
+fn a_workspace_above_the_root_is_not_read() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write(
+            ".devcodex/layout.json",
+            r#"{"mode": "workspace-namespace"}"#,
+        )
+        .write(".devcodex/web/bugs/logo/.memory/sessions.md", "")
+        .write("web/index.html", "");
+    let message = "resume the logo task";
+    let direct = sandbox.run(&["route", "--root", "web", "--format", "json", message]);
+    assert_eq!(direct.json()["resume"]["status"], "resolved-active");
+    let served = Host::start(&sandbox, &["--root", "web"])
+        .call("route", json!({"message": message, "root": "."}));
+    assert_eq!(served["resume"]["status"], "not-found");
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::decision::{Agenda, Step, report};
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct PlanCall {
-    /// The problems as a list, or a document that has them under `problems`.
+    /// The problems as a list, or the path of a file that has them under `problems`.
     #[schemars(schema_with = "list_or_document")]
     problems: Document,
     /// Every reply of the user's so far, in order: an option's id or number, words, or `ID=OPTION`.

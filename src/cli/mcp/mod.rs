@@ -1,10 +1,12 @@
 //! `yitu mcp`: the commands as Model Context Protocol tools, over stdio. It writes no file.
 
 mod deciding;
+mod line;
 mod reading;
 mod root;
 mod templates;
 mod tool;
+mod wire;
 
 use std::path::PathBuf;
 
@@ -13,15 +15,13 @@ use rmcp::model::{
     CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
-use rmcp::service::{RequestContext, ServerInitializeError};
-use rmcp::transport::async_rw::AsyncRwTransport;
-use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use super::Exit;
 use super::context::Context;
 use crate::base::error::Error;
 use crate::base::layout::excerpt;
-use crate::base::limits::MCP_MESSAGE_BYTES;
 use crate::base::problem::{Problem, msg};
 use crate::base::suggest::nearest;
 use root::Root;
@@ -55,18 +55,7 @@ pub(super) fn run(args: &McpArgs, context: &Context) -> Result<Exit, Error> {
         context: context.watching()?,
         root,
     };
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_time()
-        .build();
-    let runtime = runtime.map_err(broken)?;
-    let served = runtime.block_on(server.serve_stdio());
-    // The thread that reads stdin cannot be interrupted.
-    runtime.shutdown_background();
-    served.map(|()| Exit::Done)
-}
-
-fn broken(cause: impl ToString) -> Error {
-    Problem::error(msg!("mcp.broken", cause = excerpt(&cause.to_string(), 200))).into()
+    wire::serve(server, &context).map(|()| Exit::Done)
 }
 
 /// It keeps nothing between calls: a dialogue goes on by calling again with every answer.
@@ -76,17 +65,6 @@ struct Server {
 }
 
 impl Server {
-    async fn serve_stdio(self) -> Result<(), Error> {
-        let (stdin, stdout) = rmcp::transport::stdio();
-        let transport =
-            AsyncRwTransport::new_server(stdin, stdout).with_max_line_length(MCP_MESSAGE_BYTES);
-        match self.serve(transport).await {
-            Ok(running) => running.waiting().await.map(drop).map_err(broken),
-            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-            Err(cause) => Err(broken(cause)),
-        }
-    }
-
     /// The context for one request, with the rules as last saved.
     fn now(&self) -> Context {
         let mut context = self.context.clone();

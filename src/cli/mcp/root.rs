@@ -1,10 +1,11 @@
 //! The folder that the server was started for, and reading that never leaves it.
 
+use std::borrow::Cow;
 use std::path::{self, Path, PathBuf};
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::base::error::Error;
 use crate::base::files;
@@ -15,13 +16,27 @@ use crate::cli::context::Context;
 use crate::template::{self, Input, Template};
 
 /// A path under the server's folder, `{"text": "…"}` for a file's content, or the data itself.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
 #[serde(untagged, deny_unknown_fields)]
-#[schemars(inline)]
 pub(super) enum Document {
     Path(String),
     Text { text: String },
-    Data(#[schemars(with = "Map<String, Value>")] Value),
+    Data(Value),
+}
+
+/// Short, since every tool repeats it. Each argument says what its forms are.
+impl JsonSchema for Document {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        "Document".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"anyOf": [{"type": "string"}, {"type": "object"}]})
+    }
 }
 
 /// The folder's real path.

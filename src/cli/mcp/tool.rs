@@ -21,7 +21,7 @@ use crate::cli::schema::{self, Describe};
 
 /// The arguments of a tool, and the work that they call for.
 pub(super) trait Call: DeserializeOwned + JsonSchema {
-    type Output: Serialize + JsonSchema;
+    type Output: Serialize;
 
     fn run(self, root: &Root, context: &Context) -> Result<Self::Output, Error>;
 }
@@ -30,7 +30,6 @@ pub(super) trait Call: DeserializeOwned + JsonSchema {
 pub(in crate::cli) struct Tool {
     pub name: &'static str,
     pub input: Describe,
-    output: Describe,
     run: fn(&JsonObject, &Root, &Context) -> Result<Value, Error>,
 }
 
@@ -39,11 +38,11 @@ impl Tool {
         Self {
             name,
             input: C::json_schema,
-            output: C::Output::json_schema,
             run: |arguments, root, context| Ok(json!(read::<C>(arguments)?.run(root, context)?)),
         }
     }
 
+    /// Agents pay for this in every conversation, so the schemas of results are left to `yitu schema`.
     pub(super) fn describe(&self, context: &Context) -> model::Tool {
         let (messages, key) = (context.messages(), format!("mcp.tool.{}", self.name));
         let object = |schema: Schema| Arc::new(schema.as_object().cloned().unwrap_or_default());
@@ -58,7 +57,6 @@ impl Tool {
             object(schema::of_input(self.input)),
         )
         .with_title(messages.label(&format!("{key}.title")))
-        .with_raw_output_schema(object(schema::of_result(&[self.output])))
         .with_annotations(harmless)
     }
 

@@ -91,7 +91,7 @@ fn of_output(describe: impl FnOnce(&mut SchemaGenerator) -> Schema) -> Schema {
 }
 
 /// The schema of a command's output: one of its `results`, or the failure that any command may give.
-pub(super) fn of_result(results: &[Describe]) -> Schema {
+fn of_result(results: &[Describe]) -> Schema {
     of_output(|generator| {
         let mut cases: Vec<Schema> = results.iter().map(|describe| describe(generator)).collect();
         let mut schema = match &mut cases[..] {
