@@ -174,12 +174,12 @@ impl ConsistencyArgs {
             semantic_action: self.semantic_action.unwrap_or(file.semantic_action),
             confidence: self.confidence.unwrap_or(file.confidence),
             phase: self.phase.unwrap_or(file.phase),
-            expected_phase: self.expected_phase.unwrap_or(file.expected_phase),
+            expected_phase: self.expected_phase.or(file.expected_phase),
             proposal_refs: or(self.proposal_ref, file.proposal_refs),
             requirement_refs: or(self.requirement_ref, file.requirement_refs),
             expected_requirement_ref: self
                 .expected_requirement_ref
-                .unwrap_or(file.expected_requirement_ref),
+                .or(file.expected_requirement_ref),
             route_hints: or(self.route_hint, file.route_hints),
             history_refs: or(self.history_ref, file.history_refs),
         }

@@ -35,20 +35,20 @@ const KEYS: [&str; 11] = [
 const BOUND_ACTIONS: [&str; 2] = ["confirm", "continue"];
 const LEVELS: [&str; 3] = ["high", "medium", "low"];
 
-/// `IntentConsistencyInputV1`. An empty text is an absent one.
+/// `IntentConsistencyInputV1`. An empty text is an absent one, but for an expectation.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Input {
     pub user_text: String,
     pub semantic_action: String,
-    /// A number, `high`, `medium` or `low`. Anything else counts as 0.
+    /// A number from 0 to 1, `high`, `medium` or `low`. Anything else counts as 0.
     pub confidence: String,
     pub phase: String,
-    pub expected_phase: String,
+    pub expected_phase: Option<String>,
     /// Every proposal that is open. A transition needs exactly one.
     pub proposal_refs: Vec<String>,
     /// Likewise.
     pub requirement_refs: Vec<String>,
-    pub expected_requirement_ref: String,
+    pub expected_requirement_ref: Option<String>,
     pub route_hints: Vec<String>,
     pub history_refs: Vec<String>,
 }
@@ -164,10 +164,10 @@ impl Input {
                 false => confidence,
             },
             phase: object.text("phase"),
-            expected_phase: object.text("expectedPhase"),
+            expected_phase: object.given("expectedPhase"),
             proposal_refs: object.texts("proposalRef"),
             requirement_refs: object.texts("requirementRef"),
-            expected_requirement_ref: object.text("expectedRequirementRef"),
+            expected_requirement_ref: object.given("expectedRequirementRef"),
             route_hints: object.texts("routeHints"),
             history_refs: object.texts("historyRefs"),
         };
@@ -180,7 +180,7 @@ impl Input {
             || Tokens::of(action)
                 .literals()
                 .any(|word| BOUND_ACTIONS.contains(&word));
-        let expects_requirement = !self.expected_requirement_ref.trim().is_empty();
+        let expects_requirement = self.expected_requirement_ref.is_some();
         let proposals = distinct(&self.proposal_refs).len();
         let requirements = distinct(&self.requirement_refs).len();
         let absent = [
@@ -196,6 +196,14 @@ impl Input {
         if !absent.is_empty() {
             return Some(msg!("gate.consistency.missing", names = absent.join(", ")));
         }
+        let expectations = [
+            ("expectedPhase", &self.expected_phase),
+            ("expectedRequirementRef", &self.expected_requirement_ref),
+        ];
+        let is_empty = |text: &Option<String>| text.as_ref().is_some_and(|it| it.trim().is_empty());
+        if let Some((name, _)) = expectations.iter().find(|(_, text)| is_empty(text)) {
+            return Some(msg!("gate.consistency.empty_expectation", name = name));
+        }
         let counts = [("proposalRef", proposals), ("requirementRef", requirements)];
         let (name, count) = counts.into_iter().find(|(_, count)| *count > 1)?;
         Some(msg!(
@@ -206,14 +214,10 @@ impl Input {
     }
 
     fn mismatch(&self) -> Option<Failure> {
-        let differs = |code, key: &'static str, found: &str, expected: &str| {
-            let (found, expected) = (found.trim(), expected.trim());
+        let differs = |code, key: &'static str, found: &str, expected: &Option<String>| {
+            let (found, expected) = (found.trim(), expected.as_ref()?.trim());
             let reason = msg!(key, found = found, expected = expected);
-            (!expected.is_empty() && found != expected).then_some((
-                Agreement::Blocked,
-                code,
-                reason,
-            ))
+            (found != expected).then_some((Agreement::Blocked, code, reason))
         };
         let requirement = differs(
             "INTENT_REQUIREMENT_MISMATCH",
@@ -240,7 +244,10 @@ impl Input {
             given.parse().ok().filter(|score: &f64| score.is_finite())
         };
         let least = rules.weight("gate.confidence.least");
-        let reason = match score.map(|score| score.clamp(0.0, 1.0)) {
+        let reason = match score {
+            Some(score) if !(0.0..=1.0).contains(&score) => {
+                msg!("gate.consistency.out_of_range", value = given)
+            }
             Some(score) if score >= least => return None,
             Some(score) => msg!("gate.consistency.unsure", score = score, least = least),
             None if given.is_empty() => msg!("gate.consistency.no_confidence"),

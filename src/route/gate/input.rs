@@ -57,6 +57,22 @@ impl<'s> Object<'s> {
         text.unwrap_or_else(|| self.fault(key, msg!("gate.not_text", name = key)))
     }
 
+    /// The text under `key`, even an empty one, unless the key is absent or says `null`.
+    pub fn given(&mut self, key: &str) -> Option<String> {
+        let mut keys = self.root.entries()?.iter().map(|(name, _)| name);
+        let line = keys.find(|name| name.text() == Some(key))?.line;
+        // YAML takes `key:` for null too, and that is what an unset variable leaves.
+        let line = self.source.text.lines().nth(line.saturating_sub(1));
+        let is_blank = line.is_some_and(|line| {
+            line.split('#')
+                .next()
+                .unwrap_or(line)
+                .trim_end()
+                .ends_with(':')
+        });
+        (is_blank || self.node(key).is_some()).then(|| self.text(key))
+    }
+
     /// The texts under `key`, which may be a list or one text.
     pub fn texts(&mut self, key: &str) -> Vec<String> {
         let items = self.node(key).map_or(&[][..], |node| {

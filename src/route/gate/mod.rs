@@ -3,6 +3,7 @@
 pub(crate) mod consistency;
 pub(crate) mod document;
 mod input;
+mod recommendation;
 pub(crate) mod record;
 pub(crate) mod reply;
 mod scenarios;

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::scenarios::Scenarios;
 use super::signs::{Signs, quotes};
-use super::{Status, Verdict, check_size};
+use super::{Status, Verdict, check_size, recommendation};
 use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::base::limits::GATED_REPLY_BYTES;
@@ -88,7 +88,13 @@ pub(crate) fn disambiguation(
 ) -> Result<Verdict<Disambiguation>, Error> {
     check_size(reply, GATED_REPLY_BYTES)?;
     let signs = Signs::read(reply, TOPIC, rules)?.affirmed();
-    let (status, key, shown) = if signs.has("recommendation") {
+    let (status, key, shown) = if recommendation::are_several(reply, &signs, rules)? {
+        (
+            Disambiguation::PreferenceMenu,
+            "gate.disambiguation.several",
+            "recommendation",
+        )
+    } else if signs.has("recommendation") {
         (
             Disambiguation::Ok,
             "gate.disambiguation.ok",

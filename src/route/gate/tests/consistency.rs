@@ -103,6 +103,8 @@ fn low_confidence_needs_clarifying() {
     for confidence in [
         json!(0.59),
         json!(-1),
+        json!(1.01),
+        json!(80),
         json!("low"),
         json!("0.9"),
         json!("NaN"),
@@ -114,7 +116,7 @@ fn low_confidence_needs_clarifying() {
             "INTENT_LOW_CONFIDENCE",
         );
     }
-    for confidence in [json!(0.6), json!(7), json!("medium"), json!("High")] {
+    for confidence in [json!(0.6), json!(1), json!("medium"), json!("High")] {
         assert!(
             decided(&json!({"confidence": confidence})).ok,
             "{confidence}"
@@ -171,4 +173,14 @@ fn a_mistyped_key_never_switches_a_check_off() {
             && error.contains("`phase` is not a single value"),
         "{error}"
     );
+}
+
+#[test]
+fn an_empty_expectation_switches_no_check_off() {
+    for key in ["expectedPhase", "expectedRequirementRef"] {
+        fails(json!({key: " "}), "clarify", "INTENT_STATE_MISSING");
+        assert!(decided(&json!({key: null})).ok);
+    }
+    let unset = Input::read(&Source::new("input.yaml", "phase: CP1\nexpectedPhase:\n"));
+    assert_eq!(unset.unwrap().expected_phase.as_deref(), Some(""));
 }

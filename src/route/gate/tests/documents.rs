@@ -156,6 +156,30 @@ fn a_choice_needs_a_recommendation() {
             "1. Users\n2. Maintainers\nI don't recommend either.",
             "preference-menu",
         ),
+        (
+            "A. Users (recommended)\nB. Maintainers\nI recommend A, for most readers.",
+            "ok",
+        ),
+        ("1. 面向用户（推荐）\n2. 面向维护者：建议另开任务", "ok"),
+        ("I recommend users over maintainers. Is that fine?", "ok"),
+        (
+            "Users or maintainers? I can't really recommend one.",
+            "preference-menu",
+        ),
+        ("What would you recommend?", "preference-menu"),
+        ("I recommend both.", "preference-menu"),
+        ("两种都推荐。", "preference-menu"),
+        ("我无法给出建议。", "preference-menu"),
+        ("用户（推荐）或维护者（推荐）", "preference-menu"),
+        (
+            "- Users: recommended\n- Maintainers: recommended",
+            "preference-menu",
+        ),
+        ("I recommend A or B.", "preference-menu"),
+        (
+            "I recommend users. I also recommend maintainers.",
+            "preference-menu",
+        ),
         ("The audience is unclear.", "missing-recommendation"),
     ] {
         let verdict = reply::disambiguation(reply, &Rules::builtin(), Lang::En).unwrap();
