@@ -137,7 +137,8 @@ impl RouterArgs {
             .auto_authority
             .iter()
             .fold(router, Router::auto_authority);
-        self.root.iter().try_fold(router, Router::root)
+        let ceiling = context.confined.then_some(context.folder.as_path());
+        (self.root.iter()).try_fold(router, |router, root| router.root_within(root, ceiling))
     }
 }
 

@@ -200,7 +200,7 @@ impl Facts<'_> {
     }
 
     fn validation(&self) -> String {
-        let is_docs = self.checks.docs.is_some();
+        let is_docs = self.checks.docs.is_some() && self.intent == Intent::Dev;
         let route = if is_docs {
             "docs"
         } else {

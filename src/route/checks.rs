@@ -64,6 +64,8 @@ impl Checks {
 /// One message, and what the checks need to know.
 pub(super) struct Checker<'a> {
     pub message: &'a str,
+    /// Something is to be made or altered, whatever the intent of the whole.
+    pub orders_a_change: bool,
     pub root: Option<&'a Root>,
     pub rules: &'a Rules,
     pub lang: Lang,
@@ -83,16 +85,10 @@ impl Checker<'_> {
         let today = root
             .map(|_| ZonedDateTime::now().date())
             .unwrap_or_default();
-        let in_daily_files = || resume::carry_on(root, today, rules, lang);
         let mut found = match resume::resume(self.message, root, today, rules, lang)? {
-            None if seems => in_daily_files()?,
-            None => return Ok(None),
-            // No task has that name, but a session in progress may still be what is meant.
-            Some(unnamed) if seems && unnamed.outcome == Outcome::FallThrough => {
-                let daily = Some(in_daily_files()?).filter(|daily| daily.verified);
-                daily.unwrap_or(unnamed)
-            }
-            Some(found) => found,
+            Some(found) if !seems || found.outcome != Outcome::FallThrough => found,
+            None if !seems => return Ok(None),
+            _ => resume::implied(self.message, root, today, rules, lang)?,
         };
         match dialogue.put(found.decision.take()).zip(root) {
             Some((option, root)) => found.answered(&option, root, rules, lang).map(Some),
@@ -123,7 +119,7 @@ impl Checker<'_> {
         {
             belonging.settle(&option, rules.messages(lang));
         }
-        if intent == Intent::Dev {
+        if intent == Intent::Dev || intent != Intent::Chat && self.orders_a_change {
             checks.docs = audience::of_message(message, rules, lang)?;
         }
         if let Some(docs) = &mut checks.docs

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::pasted::{self, Material, Pasted};
+use super::pasted::{Material, Pasted};
 use crate::base::problem::Problem;
 use crate::engine::weigh::{Clue, Evidence};
 use crate::engine::{Piece, Reading};
@@ -16,6 +16,7 @@ use crate::rules::pack::weighing::Kinds;
 /// The clues of a message, before any scope has scaled them.
 pub(super) fn find(
     text: &str,
+    pasted: &[Pasted],
     reading: &mut Reading,
     pack: &Pack,
     rules: &Rules,
@@ -32,8 +33,8 @@ pub(super) fn find(
         clause: 0,
         sentence: 0,
     };
-    let mut pasted = pasted::find(text, rules).into_iter().peekable();
-    let mut open: Option<Pasted> = None;
+    let mut pasted = pasted.iter().peekable();
+    let mut open: Option<&Pasted> = None;
     for (index, piece) in reading.pieces.iter().enumerate() {
         let mut bytes = reading.bytes(index);
         let covered = open.as_ref().map_or(0, |open| open.bytes.end);
@@ -48,7 +49,7 @@ pub(super) fn find(
             continue;
         }
         while let Some(next) = pasted.next_if(|next| next.bytes.start <= bytes.start) {
-            list.add_pasted(&next);
+            list.add_pasted(next);
             open = Some(next);
         }
         match &open {
@@ -56,7 +57,7 @@ pub(super) fn find(
             _ => list.add_piece(piece, bytes),
         }
     }
-    pasted.for_each(|last| list.add_pasted(&last));
+    pasted.for_each(|last| list.add_pasted(last));
     Ok(list.clues)
 }
 
@@ -88,6 +89,8 @@ impl List<'_> {
         let own = Evidence { kind, weight: 1.0 };
         let clue = self.clue(pasted.bytes.clone(), smallvec![own]);
         self.clues.push(clue);
+        // An order after it still leads its clause.
+        self.clause += u32::from(pasted.material == Material::Withdrawn);
     }
 
     /// Adds what counts of a piece to the pasted material that it is in, once for each kind.

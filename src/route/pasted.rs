@@ -1,11 +1,15 @@
-//! Finding what a message shows rather than says: code, logs, paths, links and quotations.
+//! Finding what a message shows rather than says: code, logs, paths, links, quotations and what is struck out.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::base::script::is_han;
 use crate::rules::Rules;
 
 const FENCE: &str = "```";
+/// What opens and closes a stretch that may run over several lines.
+const SPANS: [(&str, &str); 3] = [(FENCE, FENCE), ("<!--", "-->"), ("~~", "~~")];
+const TICKS: [&str; 2] = ["[x] ", "[X] "];
 const QUOTES: [(char, char, Material); 7] = [
     ('`', '`', Material::Code),
     ('"', '"', Material::Quote),
@@ -28,10 +32,19 @@ pub(super) enum Material {
     Path,
     Link,
     Quote,
+    /// Commented out, struck out or ticked off.
+    Withdrawn,
 }
 
 impl Material {
-    pub const ALL: [Self; 5] = [Self::Code, Self::Log, Self::Path, Self::Link, Self::Quote];
+    pub const ALL: [Self; 6] = [
+        Self::Code,
+        Self::Log,
+        Self::Path,
+        Self::Link,
+        Self::Quote,
+        Self::Withdrawn,
+    ];
 
     /// The kind of evidence that it is.
     pub fn name(self) -> &'static str {
@@ -41,6 +54,7 @@ impl Material {
             Self::Path => "path",
             Self::Link => "link",
             Self::Quote => "quote",
+            Self::Withdrawn => "withdrawn",
         }
     }
 }
@@ -59,19 +73,79 @@ pub(super) fn find(text: &str, rules: &Rules) -> Vec<Pasted> {
         log_openings: rules.list("route.log_openings"),
         error_endings: rules.list("route.error_endings"),
         code_openings: rules.list("route.code_openings"),
+        has_own_lines: text
+            .lines()
+            .any(|line| !line.trim().is_empty() && marked(line).is_none()),
         found: Vec::new(),
     };
     let mut start = 0;
-    for (index, part) in text.split(FENCE).enumerate() {
-        let end = start + part.len();
-        if index % 2 == 0 {
-            finder.lines(start..end);
+    for span in spans(text) {
+        finder.lines(start..span.start);
+        start = span.end;
+        if text[span.start..].starts_with(FENCE) {
+            finder.fenced(span);
         } else {
-            finder.fenced(start - FENCE.len()..text.len().min(end + FENCE.len()));
+            finder.add(span, Material::Withdrawn);
         }
-        start = end + FENCE.len();
     }
+    finder.lines(start..text.len());
     finder.found
+}
+
+/// The message with spaces in place of what is withdrawn.
+pub(super) fn in_force<'t>(text: &'t str, pasted: &[Pasted]) -> Cow<'t, str> {
+    let mut text = Cow::from(text);
+    for Pasted { bytes, .. } in pasted
+        .iter()
+        .filter(|it| it.material == Material::Withdrawn)
+    {
+        text.to_mut()
+            .replace_range(bytes.clone(), &" ".repeat(bytes.len()));
+    }
+    text
+}
+
+/// Fences, comments and what is struck out. A fence that is never closed runs to the end.
+fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let last_closes = SPANS.map(|(_, close)| text.rfind(close));
+    let mut covered = 0;
+    text.match_indices(['`', '<', '~'])
+        .filter_map(move |(start, _)| {
+            let rest = text.get(start..).filter(|_| start >= covered)?;
+            let kind = SPANS.iter().position(|(open, _)| rest.starts_with(open))?;
+            let (open, close) = SPANS[kind];
+            let inside = &rest[open.len()..];
+            let is_closed = last_closes[kind].is_some_and(|last| last >= start + open.len());
+            let length = is_closed.then(|| inside.find(close)).flatten();
+            // Tildes also draw lines and soften a sentence, and any mark may be quoted as code.
+            let is_markup = |length: &usize| {
+                let is_edge = |c: char| c.is_whitespace() || "~,，。!！".contains(c);
+                let words = &inside[..*length];
+                let is_struck = || {
+                    !(words.is_empty() || words.starts_with(is_edge) || words.contains('\n'))
+                        && text[..start]
+                            .chars()
+                            .next_back()
+                            .is_none_or(|c| !c.is_alphanumeric())
+                };
+                !text[..start].ends_with('`') && (open != close || is_struck())
+            };
+            let length = match open {
+                FENCE => length.unwrap_or(inside.len()),
+                _ => length.filter(is_markup)?,
+            };
+            covered = text.len().min(start + open.len() + length + close.len());
+            Some(start..covered)
+        })
+}
+
+/// What a line is by its Markdown: a block quotation, or an item that is ticked off.
+fn marked(line: &str) -> Option<Material> {
+    let line = line.trim_start();
+    let item = line.trim_start_matches(|c: char| c.is_ascii_digit() || "-*+.) ".contains(c));
+    let is_ticked = TICKS.iter().any(|tick| item.starts_with(tick));
+    let quote = line.starts_with("> ").then_some(Material::Quote);
+    quote.or(is_ticked.then_some(Material::Withdrawn))
 }
 
 struct Finder<'a> {
@@ -80,6 +154,8 @@ struct Finder<'a> {
     log_openings: Vec<&'a str>,
     error_endings: Vec<&'a str>,
     code_openings: Vec<&'a str>,
+    /// Some line is neither quoted nor ticked off. Where all are, they are the message.
+    has_own_lines: bool,
     found: Vec<Pasted>,
 }
 
@@ -129,9 +205,14 @@ impl Finder<'_> {
     }
 
     fn material(&self, line: &str) -> Option<Material> {
+        if let Some(marked) = marked(line).filter(|_| self.has_own_lines && !self.is_log(line)) {
+            return Some(marked);
+        }
         if !line.starts_with(|c: char| !is_han(c)) || line.ends_with(['?', '？']) {
             return None;
         }
+        // The box of a list's item is no code.
+        let line = line.strip_prefix("- [ ] ").unwrap_or(line);
         let marks = line.matches(['{', '}', '(', ')', '[', ']', '<', '>', '=', ';']);
         let is_code = line.ends_with(['{', '}'])
             || self.code_openings.iter().any(|word| line.starts_with(word))
@@ -246,6 +327,26 @@ mod tests {
     fn a_stack_trace_is_one_stretch_that_ends_at_the_writers_own_words() {
         let trace = "TypeError: x is null\r\n  at add (a.js:1)\r\n  at run (a.js:9)";
         assert_eq!(found(&format!("see\r\n{trace} 怎么办")), [("log", trace)]);
+    }
+
+    #[test]
+    fn what_is_commented_out_struck_out_ticked_off_or_quoted_is_set_aside() {
+        assert_eq!(
+            found("<!-- a\n``` -->see ~~that~~ this\n- [x] done\n- [ ] open\n> said"),
+            [
+                ("withdrawn", "<!-- a\n``` -->"),
+                ("withdrawn", "~~that~~"),
+                ("withdrawn", "- [x] done"),
+                ("quote", "> said"),
+            ]
+        );
+        for text in [
+            "好的~~修一下吧~~",
+            "an open <!-- hides nothing",
+            "> fix the build\n> and the tests",
+        ] {
+            assert_eq!(found(text), [], "{text}");
+        }
     }
 
     #[test]

@@ -8,15 +8,17 @@ use super::checks::{Checker, Checks};
 use super::dialogue::Dialogue;
 use super::gate::id;
 use super::handoff::{Circumstances, hand_off};
-use super::judge::{Judged, Ranking};
+use super::judge::{APPLIES, Judged, Ranking};
 use super::resume::{Outcome, Resumption, Root};
-use super::{Intent, PACK, Profile, Questions, Risk, Routed, Task, ask, clues, explain, tasks};
+use super::{
+    Intent, PACK, Profile, Questions, Risk, Routed, Task, ask, clues, explain, pasted, tasks,
+};
 use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::base::problem::msg;
-use crate::engine::Reading;
 use crate::engine::confidence::{Level, Score};
 use crate::engine::weigh::Clue;
+use crate::engine::{Reading, check_length};
 use crate::parse::request::Request;
 use crate::rules::pack::Pack;
 use crate::rules::{Messages, Rules};
@@ -79,15 +81,29 @@ impl Router {
         self
     }
 
-    /// Looks for tasks and daily files in this folder. It is only ever read.
+    /// Looks for tasks and daily files in this folder, or where its workspace keeps them. They are only ever read.
     ///
     /// # Errors
     ///
     /// [`Error::Read`] unless it is a folder that can be read.
-    pub fn root(mut self, folder: impl AsRef<Path>) -> Result<Self, Error> {
-        let folder = folder.as_ref();
-        self.root = Some((folder.into(), Root::open(folder)?));
+    pub fn root(self, folder: impl AsRef<Path>) -> Result<Self, Error> {
+        self.root_within(folder.as_ref(), None)
+    }
+
+    /// As [`root`](Self::root), where no workspace above `ceiling` is looked for.
+    pub(crate) fn root_within(
+        mut self,
+        folder: &Path,
+        ceiling: Option<&Path>,
+    ) -> Result<Self, Error> {
+        self.root = Some((folder.into(), Root::open(folder)?.in_workspace(ceiling)));
         Ok(self)
+    }
+
+    /// Forgets a root that keeps neither tasks nor daily files.
+    pub(crate) fn without_unused_root(mut self) -> Self {
+        self.root.take_if(|(_, root)| !root.is_in_use());
+        self
     }
 
     /// Names the host that work is handed to, such as `claude-code`.
@@ -121,7 +137,9 @@ impl Router {
         message: &str,
         answers: &[impl AsRef<str>],
     ) -> Result<Routed, Error> {
-        let clues = clues::find(message, &mut self.reading, &self.pack, &self.rules)?;
+        check_length(message)?;
+        let pasted = pasted::find(message, &self.rules);
+        let clues = clues::find(message, &pasted, &mut self.reading, &self.pack, &self.rules)?;
         let messages = (self.rules).messages(self.lang.unwrap_or_else(|| Lang::of(message)));
         let mut judged = Judged::new(message, &clues, &self.pack, &self.rules);
         let first_reading = judged.ranking().winner();
@@ -132,7 +150,16 @@ impl Router {
         let mut dialogue = Dialogue::new(answers.iter().map(AsRef::as_ref), &self.rules);
         let is_broad = tasks.len() + named.all("modules").count() > 1
             || named.all("services").next().is_some();
-        let (choice, mut checks) = self.choose(&judged, is_broad, &mut dialogue, messages)?;
+        let checker = Checker {
+            message: &pasted::in_force(message, &pasted),
+            orders_a_change: tasks.iter().any(|task| task.intent == Intent::Dev)
+                || judged.totals.strongest(judged.kind("change")) >= APPLIES,
+            root: self.root.as_ref().map(|(_, root)| root),
+            rules: &self.rules,
+            lang: messages.lang,
+        };
+        let (choice, mut checks) =
+            self.choose(&judged, &checker, is_broad, &mut dialogue, messages)?;
         let Choice {
             intent,
             confidence,
@@ -195,16 +222,11 @@ impl Router {
     fn choose(
         &self,
         judged: &Judged<'_>,
+        checker: &Checker<'_>,
         is_broad: bool,
         dialogue: &mut Dialogue<'_>,
         messages: Messages<'_>,
     ) -> Result<(Choice, Checks), Error> {
-        let checker = Checker {
-            message: judged.text,
-            root: self.root.as_ref().map(|(_, root)| root),
-            rules: &self.rules,
-            lang: messages.lang,
-        };
         let mut resume = checker.resume(judged.ranking().is_sure_of(Intent::Resume), dialogue)?;
         let mut choice = Choice::new(judged, resume.as_ref());
         let question = (choice.confidence.level == Level::Low)

@@ -9,21 +9,26 @@ use serde::Serialize;
 
 use super::root::relative;
 use super::tasks::Task;
+use crate::base::problem::Problem;
 use crate::base::{digest, files};
 use crate::route::gate::prose_lines;
+use crate::route::gate::signs::{Signs, has_words};
+use crate::rules::Rules;
 
-const PHASES: [&str; 3] = ["CP1", "CP2", "CP3"];
-const CONFIRMED: char = '✅';
+const BARS: [char; 2] = ['|', '｜'];
 const DIGEST_DIGITS: usize = 64;
+/// As many as this, with a letter and a digit among them, were meant as a digest.
+const SHORTEST_DIGEST: usize = 7;
 
 /// One confirmation, checked against its artifact.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Checkpoint {
-    /// `CP1`, `CP2` or `CP3`.
-    pub phase: &'static str,
+    /// Such as `CP1`.
+    pub phase: String,
     /// From the project's `.devcodex`, or as written where no such file is there.
     pub artifact_path: String,
+    /// Empty where the row holds none that can be read.
     pub expected_sha256: String,
     /// Null where the artifact is missing, unreadable or outside the root.
     pub actual_sha256: Option<String>,
@@ -33,54 +38,111 @@ pub(crate) struct Checkpoint {
 /// A confirmed row of the table.
 #[derive(Debug)]
 pub(super) struct Confirmation<'t> {
-    phase: &'static str,
+    phase: String,
     artifact: &'t str,
     sha256: &'t str,
+    pub line: usize,
 }
 
-fn cells(line: &str) -> impl Iterator<Item = &str> {
-    let cells = line.trim().trim_start_matches('|').split('|');
-    cells.map(|cell| cell.trim().trim_matches(['`', '*']))
+/// `CP1`, from a cell that opens with it.
+fn phase(cell: &str) -> Option<String> {
+    let cell = cell.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let (letters, rest) = cell.split_at_checked(2)?;
+    let rest = rest.trim_start_matches([' ', '-']);
+    let number = rest.split(|c: char| !c.is_ascii_digit()).next()?;
+    (letters.eq_ignore_ascii_case("cp") && !number.is_empty()).then(|| format!("CP{number}"))
 }
 
-fn phase(line: &str) -> Option<&'static str> {
-    let first = cells(line).next().filter(|_| line.contains('|'))?;
-    let first = first.split(|c: char| !c.is_ascii_alphanumeric()).next()?;
-    PHASES
-        .into_iter()
-        .find(|phase| phase.eq_ignore_ascii_case(first))
+/// The run of hexadecimal digits that a cell gives as a digest, whole or not.
+fn digest_in(cell: &str) -> Option<&str> {
+    let is_mixed = |run: &str| {
+        run.contains(|c: char| c.is_ascii_digit())
+            && run.contains(|c: char| c.is_ascii_alphabetic())
+    };
+    cell.split(|c: char| !c.is_ascii_alphanumeric())
+        .find(|run| {
+            run.len() >= DIGEST_DIGITS / 2
+                || run.len() >= SHORTEST_DIGEST
+                    && is_mixed(run)
+                    && run.bytes().all(|b| b.is_ascii_hexdigit())
+        })
 }
 
-pub(super) fn is_row(line: &str) -> bool {
-    phase(line).is_some()
+/// The path in a cell, if it has an extension. Of a link, that is the label, or else the target.
+fn path_in(cell: &str) -> Option<&str> {
+    let link = cell
+        .strip_prefix('[')
+        .and_then(|link| link.split_once("]("));
+    let forms = link.map_or([cell; 2], |(label, to)| {
+        [label.trim_matches('`'), to.trim_end_matches(')')]
+    });
+    forms.into_iter().find(|path| {
+        let extension = path.rsplit_once('.').map(|(_, extension)| extension);
+        extension.is_some_and(|it| it.starts_with(|c: char| c.is_ascii_alphabetic()))
+    })
 }
 
 /// The confirmations in force. A later one of the same artifact replaces an earlier.
-pub(super) fn confirmations(sessions: &str) -> Vec<Confirmation<'_>> {
-    let rows = prose_lines(sessions).filter_map(|(_, line)| Confirmation::of(line));
-    let latest: IndexMap<_, _> = rows.map(|row| ((row.phase, row.artifact), row)).collect();
-    latest.into_values().collect()
+pub(super) fn confirmations<'t>(
+    sessions: &'t str,
+    rules: &Rules,
+) -> Result<Vec<Confirmation<'t>>, Problem> {
+    let mut latest = IndexMap::new();
+    for (number, line) in prose_lines(sessions) {
+        if let Some(row) = Confirmation::of(number, line, rules)? {
+            latest.insert((row.phase.clone(), row.artifact), row);
+        }
+    }
+    Ok(latest.into_values().collect())
 }
 
 impl<'t> Confirmation<'t> {
-    fn of(line: &'t str) -> Option<Self> {
-        let phase = phase(line)?;
-        let mut cells = cells(line).skip(1);
-        cells.next().filter(|status| status.contains(CONFIRMED))?;
-        let artifact = cells.next()?;
-        let label = artifact
-            .strip_prefix('[')
-            .and_then(|link| link.split_once("]("));
-        let is_digest = |cell: &&str| {
-            cell.len() == DIGEST_DIGITS && cell.bytes().all(|b| b.is_ascii_hexdigit())
+    /// Cells are known by what they hold, in any order. A row that binds neither a file nor a digest confirms nothing to check.
+    fn of(number: usize, line: &'t str, rules: &Rules) -> Result<Option<Self>, Problem> {
+        // Outside a table, only a whole digest makes a line a row, and its words are the cells.
+        let is_table = line.contains(BARS);
+        if !is_table && digest_in(line).is_none_or(|digest| digest.len() < DIGEST_DIGITS) {
+            return Ok(None);
+        }
+        let cells = line.split(|c: char| BARS.contains(&c) || !is_table && c.is_whitespace());
+        let cells = cells.map(|cell| cell.trim().trim_matches(['`', '*']));
+        let cells: Vec<_> = cells.filter(|cell| !matches!(*cell, "" | ">")).collect();
+        let mut phases = cells.iter().take(2).enumerate();
+        let Some((at, phase)) = phases.find_map(|(at, cell)| Some((at, phase(cell)?))) else {
+            return Ok(None);
         };
-        Some(Self {
+        let (mut is_confirmed, mut others) = (None, Vec::new());
+        for &cell in &cells[at + 1..] {
+            let signs = Signs::read(cell, "checkpoint", rules)?;
+            match signs
+                .iter()
+                .next()
+                .filter(|_| is_confirmed.is_none() && path_in(cell).is_none())
+            {
+                Some(sign) => is_confirmed = Some(sign.name == "confirmed" && !sign.negated),
+                None => others.push(cell),
+            }
+        }
+        let path = others.iter().find_map(|cell| path_in(cell));
+        let digests = others.iter().filter_map(|cell| digest_in(cell));
+        let digest = digests.rev().max_by_key(|digest| digest.len());
+        let binds = digest.is_some() || path.is_some() && is_confirmed.is_some();
+        let is_whole = |digest: &&str| {
+            digest.len() == DIGEST_DIGITS && digest.bytes().all(|b| b.is_ascii_hexdigit())
+        };
+        let is_name = |cell: &&str| has_words(cell) && digest_in(cell).is_none();
+        Ok((binds && is_confirmed != Some(false)).then(|| Self {
             phase,
-            artifact: label.map_or(artifact, |(label, _)| label.trim_matches('`')),
-            sha256: cells
-                .map(|cell| cell.trim_start_matches("sha256:"))
-                .find(is_digest)?,
-        })
+            artifact: path
+                .or(others.first().copied().filter(is_name))
+                .unwrap_or_default(),
+            sha256: digest.filter(is_whole).unwrap_or_default(),
+            line: number,
+        }))
+    }
+
+    pub fn is_readable(&self) -> bool {
+        !self.artifact.is_empty() && !self.sha256.is_empty()
     }
 
     pub fn verify(&self, task: &Task) -> Checkpoint {
@@ -92,7 +154,7 @@ impl<'t> Confirmation<'t> {
         let actual_sha256 = bytes.map(|bytes| digest::sha256(&bytes));
         let expected_sha256 = self.sha256.to_ascii_lowercase();
         Checkpoint {
-            phase: self.phase,
+            phase: self.phase.clone(),
             artifact_path: file.map_or_else(
                 || self.artifact.into(),
                 |(file, inside)| relative(&file, &inside),

@@ -3,10 +3,12 @@
 mod belonging;
 mod checkpoints;
 mod daily;
+mod implied;
 mod request;
 mod resolve;
 mod root;
 mod state;
+mod status;
 mod tasks;
 #[cfg(test)]
 mod tests;
@@ -17,6 +19,7 @@ use serde::Serialize;
 
 pub(crate) use belonging::{Belonging, belonging};
 use daily::Session;
+pub(crate) use implied::implied;
 use request::{Form, Request};
 use resolve::Resolution;
 pub(crate) use root::Root;
@@ -103,7 +106,22 @@ pub(crate) fn resume(
         return Ok(None);
     };
     match (request.form, root) {
-        (Form::Plain, _) => carry_on(root, today, rules, lang).map(Some),
+        (Form::Plain, _) => {
+            let may_name = root.filter(|_| !request.names.is_empty());
+            let named = Request {
+                form: Form::ContinueSpaceName,
+                ..request
+            };
+            let found = may_name
+                .map(|root| by_name(&named, root, rules, lang))
+                .transpose()?;
+            let is_a_task =
+                |found: &Resumption| found.task.as_ref().is_some_and(Resolution::is_matched);
+            let found = found.flatten().filter(is_a_task);
+            found
+                .map_or_else(|| carry_on(root, today, rules, lang), Ok)
+                .map(Some)
+        }
         (_, Some(root)) => by_name(&request, root, rules, lang),
         (Form::ContinueNameTask, None) => Ok(Some(unverified(request.form, rules.messages(lang)))),
         (_, None) => Ok(None),
@@ -111,7 +129,7 @@ pub(crate) fn resume(
 }
 
 /// Looks in the daily files, for a message already known to ask to carry on.
-pub(crate) fn carry_on(
+fn carry_on(
     root: Option<&Root>,
     today: Date,
     rules: &Rules,
@@ -122,6 +140,13 @@ pub(crate) fn carry_on(
         return Ok(unverified(Form::Plain, messages));
     };
     let sessions = daily::unfinished(&mut visit, today, rules)?;
+    Ok(Resumption {
+        warnings: messages.diagnose_all(&visit.warnings),
+        ..in_sessions(sessions, messages)
+    })
+}
+
+fn in_sessions(sessions: Vec<Session>, messages: Messages<'_>) -> Resumption {
     let (status, reason) = match sessions.len() {
         0 => (Standing::NoActiveSession, msg!("resume.no_session")),
         1 => (Standing::ActiveSession, msg!("resume.session")),
@@ -130,12 +155,11 @@ pub(crate) fn carry_on(
             msg!("resume.sessions", count = count),
         ),
     };
-    Ok(Resumption {
+    Resumption {
         decision: sessions.is_empty().then(|| what_next(messages)),
         sessions,
-        warnings: messages.diagnose_all(&visit.warnings),
         ..Resumption::new(status, Form::Plain, reason, messages)
-    })
+    }
 }
 
 fn unverified(form: Form, messages: Messages<'_>) -> Resumption {
@@ -155,12 +179,17 @@ fn by_name(
 ) -> Result<Option<Resumption>, Error> {
     let (messages, mut visit) = (rules.messages(lang), root.visit());
     let tasks = Tasks::read(&mut visit, rules)?;
-    let (task, reason) = resolve::resolve(&request.names, &tasks, rules);
-    let is_unmatched = task.candidate.is_none() && task.candidates.is_empty();
-    if is_unmatched && request.runs_on {
+    let (task, reason) = resolve::resolve(&request.names, &tasks, rules)?;
+    if !task.is_matched() && request.runs_on {
         return Ok(None);
     }
     let mut resumption = Resumption::new(task.status, request.form, reason, messages);
+    let may_be_new_work = task.status == Standing::NotFound
+        && request.form != Form::ContinueNameTask
+        && (request.brings_work || !resolve::is_near_miss(&task.query, &tasks, rules));
+    if may_be_new_work {
+        resumption = resumption.fallen_through();
+    }
     if resumption.outcome == Outcome::Hold {
         let similar = task.suggestions.iter().map(|similar| &similar.candidate);
         let offered = task.candidates.iter().chain(similar);
@@ -227,12 +256,9 @@ fn what_next(messages: Messages<'_>) -> Decision {
 
 impl Resumption {
     fn new(status: Standing, form: Form, reason: Message, messages: Messages<'_>) -> Self {
-        let outcome = match (status, form) {
-            (Standing::ResolvedActive | Standing::ActiveSession | Standing::Unverified, _) => {
+        let outcome = match status {
+            Standing::ResolvedActive | Standing::ActiveSession | Standing::Unverified => {
                 Outcome::Resume
-            }
-            (Standing::NotFound, Form::ContinueSpaceName | Form::ContinueName) => {
-                Outcome::FallThrough
             }
             _ => Outcome::Hold,
         };
@@ -243,11 +269,19 @@ impl Resumption {
             verified: outcome == Outcome::Resume && status != Standing::Unverified,
             form,
             message,
-            next_step: next_step.filter(|_| outcome != Outcome::FallThrough),
+            next_step,
             task: None,
             sessions: Vec::new(),
             decision: None,
             warnings: Vec::new(),
+        }
+    }
+
+    fn fallen_through(self) -> Self {
+        Self {
+            outcome: Outcome::FallThrough,
+            next_step: None,
+            ..self
         }
     }
 
@@ -264,17 +298,9 @@ impl Resumption {
             return Ok(self);
         }
         if option == NEW_WORK {
-            return Ok(Self {
-                outcome: Outcome::FallThrough,
-                next_step: None,
-                ..self
-            });
+            return Ok(self.fallen_through());
         }
-        let request = Request {
-            names: vec![option],
-            form: self.form,
-            runs_on: false,
-        };
+        let request = Request::of(option, self.form);
         Ok(by_name(&request, root, rules, lang)?.unwrap_or(self))
     }
 
@@ -309,11 +335,12 @@ fn task_rows(task: &Resolution, messages: Messages<'_>) -> Vec<Vec<String>> {
         .map(|row| {
             let finding = match (row.verified, &row.actual_sha256) {
                 (true, _) => "resume.artifact.unchanged",
+                _ if row.expected_sha256.is_empty() => "resume.artifact.no_digest",
                 (false, Some(_)) => "resume.artifact.changed",
                 (false, None) => "resume.artifact.missing",
             };
             vec![
-                row.phase.to_owned(),
+                row.phase.clone(),
                 messages.label(finding),
                 row.artifact_path.clone(),
             ]

@@ -1,4 +1,4 @@
-//! Telling whether a whole message asks to carry on, and with which task.
+//! Telling whether a message asks to carry on, and with which task.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -10,7 +10,7 @@ use crate::rules::Rules;
 
 /// Marks that may stand round a name.
 const WRAPPING: &str = ".,!?:;~…。，！？：；～、\"'`“”‘’「」『』《》【】";
-const CLAUSE_ENDS: [&str; 10] = [",", ";", "!", "?", ". ", "\n", "，", "。", "；", "！"];
+const CLAUSE_ENDS: [char; 10] = [',', ';', '!', '?', '\n', '，', '。', '；', '！', '？'];
 /// Words taken off each end of a name, at most.
 const MOST_PEELED: usize = 5;
 /// Room for the words round a name. No longer message is a request to resume and nothing else.
@@ -37,6 +37,53 @@ pub(super) struct Request<'m> {
     pub names: Vec<&'m str>,
     /// More follows the first clause.
     pub runs_on: bool,
+    /// A further order stands where the name would.
+    pub brings_work: bool,
+    /// It speaks of broken-off work first, so the rest need be no name: "where we stopped on Friday".
+    pub points_back: bool,
+}
+
+impl<'m> Request<'m> {
+    pub fn of(name: &'m str, form: Form) -> Self {
+        Self {
+            form,
+            names: vec![name],
+            runs_on: false,
+            brings_work: false,
+            points_back: false,
+        }
+    }
+}
+
+/// The clauses that each ask, by themselves, to carry on with something by name.
+pub(super) fn in_clauses<'m>(message: &'m str, rules: &Rules) -> Result<Vec<Request<'m>>, Problem> {
+    let mut requests = Vec::new();
+    for clause in clauses(message) {
+        requests.extend(read(clause, rules)?.filter(|it| it.form != Form::Plain));
+    }
+    Ok(requests)
+}
+
+/// Words of no other use that are called a task, anywhere: "the invoicing task, pick it up".
+pub(super) fn called_a_task<'m>(
+    message: &'m str,
+    rules: &Rules,
+) -> Result<Option<Request<'m>>, Problem> {
+    let mut from = 0;
+    for sign in Signs::read(message, "resume", rules)?.iter() {
+        let before = message.get(from..sign.bytes.start).unwrap_or_default();
+        let name = clauses(before).last().unwrap_or_default().trim();
+        if sign.name == "task" && has_words(name) && name.chars().count() <= TASK_NAME_CHARS {
+            return Ok(Some(Request::of(name, Form::ContinueNameTask)));
+        }
+        from = from.max(sign.bytes.end);
+    }
+    Ok(None)
+}
+
+fn clauses(text: &str) -> impl Iterator<Item = &str> {
+    text.split(". ")
+        .flat_map(|sentence| sentence.split(CLAUSE_ENDS))
 }
 
 pub(super) fn read<'m>(message: &'m str, rules: &Rules) -> Result<Option<Request<'m>>, Problem> {
@@ -52,10 +99,11 @@ pub(super) fn read<'m>(message: &'m str, rules: &Rules) -> Result<Option<Request
         return Ok(None);
     };
     if is_plain(message, &signs) {
+        // Some task may be named in just such words.
+        let names = named(message, verb, &signs).map(|request| request.names);
         return Ok(Some(Request {
-            form: Form::Plain,
-            names: Vec::new(),
-            runs_on: false,
+            names: names.unwrap_or_default(),
+            ..Request::of("", Form::Plain)
         }));
     }
     let is_opening = covers(&message[..verb.bytes.start], signs.named("courtesy"));
@@ -124,20 +172,25 @@ fn named<'m>(message: &'m str, verb: &Sign<'_>, signs: &Signs<'_>) -> Option<Req
     names.dedup();
 
     let name = names.last()?;
-    let runs_on = CLAUSE_ENDS.iter().any(|end| name.contains(end));
+    let runs_on = clauses(name).nth(1).is_some();
     let in_core = |sign: &Sign<'_>| core.contains(&sign.bytes.start);
     let says_task = signs.named("task").any(|sign| !in_core(sign));
-    let form =
-        if verb.name == "verb" && says_task && !runs_on && !signs.named("new_work").any(in_core) {
-            Form::ContinueNameTask
-        } else if message[verb.bytes.end..].starts_with(char::is_whitespace) {
-            Form::ContinueSpaceName
-        } else {
-            Form::ContinueName
-        };
+    let brings_work = signs.named("new_work").any(in_core);
+    let form = if verb.name == "verb" && says_task && !runs_on && !brings_work {
+        Form::ContinueNameTask
+    } else if message[verb.bytes.end..].starts_with(char::is_whitespace) {
+        Form::ContinueSpaceName
+    } else {
+        Form::ContinueName
+    };
     Some(Request {
         form,
         names,
         runs_on,
+        brings_work,
+        points_back: core.is_empty()
+            || signs
+                .named("unfinished")
+                .any(|sign| sign.bytes.end <= core.start),
     })
 }

@@ -4,13 +4,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Standing;
-use super::checkpoints::{self, Checkpoint};
+use super::checkpoints::{self, Checkpoint, Confirmation};
 use super::root::Scope;
 use super::tasks::{
     Candidate, IDENTITY_FILE, SESSIONS_FILE, Scan, Task, TaskStatus, Tasks, normalized,
 };
 use crate::base::limits::TASK_CHECKPOINTS;
-use crate::base::problem::{Message, msg};
+use crate::base::problem::{Message, Problem, msg};
 use crate::rules::Rules;
 
 const MOST_LISTED: usize = 5;
@@ -39,6 +39,9 @@ pub(crate) struct Resolution {
     pub stale_confirmations: Vec<Checkpoint>,
     /// With `resolved-active`, the files to read before going on, in order, from the project's `.devcodex`.
     pub rehydration: Vec<String>,
+    /// The first confirmed row of `sessions.md` whose artifact or digest cannot be read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unreadable_line: Option<usize>,
 }
 
 /// A task whose name is like the one asked for.
@@ -52,7 +55,11 @@ pub(crate) struct Suggestion {
 }
 
 /// Resolves the first of `names` that any task has, or else suggests for the last. Gives the reason too.
-pub(super) fn resolve(names: &[&str], tasks: &Tasks, rules: &Rules) -> (Resolution, Message) {
+pub(super) fn resolve(
+    names: &[&str],
+    tasks: &Tasks,
+    rules: &Rules,
+) -> Result<(Resolution, Message), Problem> {
     let mut attempts = names
         .iter()
         .map(|name| (*name, matching(&normalized(name), &tasks.list)));
@@ -71,7 +78,7 @@ pub(super) fn resolve(names: &[&str], tasks: &Tasks, rules: &Rules) -> (Resoluti
                 "resume.not_found",
             )
         }
-        [task] => resolution.take_up(task),
+        [task] => resolution.take_up(task, rules)?,
         _ => {
             let listed = found.iter().take(MOST_LISTED);
             resolution.candidates = listed.map(|task| task.candidate.clone()).collect();
@@ -94,8 +101,19 @@ pub(super) fn resolve(names: &[&str], tasks: &Tasks, rules: &Rules) -> (Resoluti
         folders = tasks.scan.max_directories,
         size = tasks.scan.max_bytes >> 20,
         checkpoints = TASK_CHECKPOINTS,
+        line = resolution.unreadable_line.unwrap_or_default(),
     );
-    (resolution, reason)
+    Ok((resolution, reason))
+}
+
+/// Whether `name` is mostly some task's name, and so more likely a slip than new work.
+pub(super) fn is_near_miss(name: &str, tasks: &Tasks, rules: &Rules) -> bool {
+    let (query, farthest) = (normalized(name), rules.weight("resume.suggestion_distance"));
+    let least = query.chars().count() as f64 * rules.weight("resume.near_miss_share");
+    let mut names = tasks.list.iter().flat_map(Task::names).map(normalized);
+    names.any(|name| {
+        name.chars().count() as f64 >= least && distance(&query, &name, farthest).is_some()
+    })
 }
 
 /// The tasks of the first tier that has any: the id or place, an active name, an active alias, a finished task's.
@@ -159,6 +177,14 @@ fn scale_blocked(key: &'static str) -> Outcome {
     )
 }
 
+fn stale(key: &'static str) -> Outcome {
+    (
+        Standing::StaleConfirmation,
+        Some("TASK_CONFIRMATION_STALE"),
+        key,
+    )
+}
+
 impl Resolution {
     fn new(query: &str, tasks: &Tasks) -> Self {
         Self {
@@ -175,37 +201,51 @@ impl Resolution {
             confirmation_evidence: Vec::new(),
             stale_confirmations: Vec::new(),
             rehydration: Vec::new(),
+            unreadable_line: None,
         }
     }
 
-    fn take_up(&mut self, task: &Task) -> Outcome {
+    /// Whether any task has the name.
+    pub(super) fn is_matched(&self) -> bool {
+        self.candidate.is_some() || !self.candidates.is_empty()
+    }
+
+    fn take_up(&mut self, task: &Task, rules: &Rules) -> Result<Outcome, Problem> {
         self.candidate = Some(task.candidate.clone());
-        let stale = |code, key| (Standing::StaleConfirmation, Some(code), key);
-        let confirmations = match (task.candidate.status, &task.sessions) {
-            _ if task.has_bad_identity => return stale("TASK_IDENTITY_INVALID", "resume.invalid"),
-            (TaskStatus::Completed, _) => {
-                return (
-                    Standing::Completed,
-                    Some("TASK_COMPLETED"),
-                    "resume.completed",
-                );
-            }
+        Ok(match (task.candidate.status, &task.sessions) {
+            _ if task.has_bad_identity => (
+                Standing::StaleConfirmation,
+                Some("TASK_IDENTITY_INVALID"),
+                "resume.invalid",
+            ),
+            (TaskStatus::Completed, _) => (
+                Standing::Completed,
+                Some("TASK_COMPLETED"),
+                "resume.completed",
+            ),
             (TaskStatus::Rejected, _) => {
-                return (Standing::Rejected, Some("TASK_REJECTED"), "resume.rejected");
+                (Standing::Rejected, Some("TASK_REJECTED"), "resume.rejected")
             }
-            (TaskStatus::Active, Err(_)) => {
-                return stale("TASK_CONFIRMATION_STALE", "resume.unreadable");
+            (TaskStatus::Active, Err(_)) => stale("resume.unreadable"),
+            (TaskStatus::Active, Ok(sessions)) => {
+                self.verify(task, &checkpoints::confirmations(sessions, rules)?)
             }
-            (TaskStatus::Active, Ok(sessions)) => checkpoints::confirmations(sessions),
-        };
+        })
+    }
+
+    fn verify(&mut self, task: &Task, confirmations: &[Confirmation<'_>]) -> Outcome {
         if confirmations.len() > TASK_CHECKPOINTS {
             return scale_blocked("resume.too_many_checkpoints");
         }
         let checked = confirmations.iter().map(|row| row.verify(task));
         (self.confirmation_evidence, self.stale_confirmations) =
             checked.partition(|row| row.verified);
+        if let Some(row) = confirmations.iter().find(|row| !row.is_readable()) {
+            self.unreadable_line = Some(row.line);
+            return stale("resume.unreadable_row");
+        }
         if !self.stale_confirmations.is_empty() {
-            return stale("TASK_CONFIRMATION_STALE", "resume.stale");
+            return stale("resume.stale");
         }
         self.rehydrate(task);
         (Standing::ResolvedActive, None, "resume.resolved")

@@ -1,5 +1,6 @@
 //! The folder that `--root` names, and reading that never leaves it.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -8,12 +9,17 @@ use serde::Serialize;
 
 use crate::base::error::Error;
 use crate::base::files;
+use crate::base::limits::PROJECT_DEPTH;
 use crate::base::problem::{Problem, Severity, msg};
 use crate::base::source::Source;
 use crate::base::yaml::{self, Node};
 
 const STATE_FOLDER: &str = ".devcodex";
 const WORKSPACE_MODE: &str = "workspace-namespace";
+/// The folders of a project's tasks.
+pub(super) const KINDS: [&str; 4] = ["requirements", "bugs", "optimizations", "scenario-tests"];
+/// Folders that only a project has.
+const PROJECT_MARKS: [&str; 2] = [".memory", "profile"];
 
 /// A project folder, its `.devcodex`, or a workspace. It holds no state, so it never goes stale.
 #[derive(Debug, Clone)]
@@ -56,6 +62,43 @@ impl Root {
         })
     }
 
+    /// For a project with no state of its own, the folder that a workspace above it keeps for it.
+    pub fn in_workspace(self, ceiling: Option<&Path>) -> Self {
+        let ceiling = ceiling.map(|path| fs::canonicalize(path).unwrap_or_else(|_| self.0.clone()));
+        let is_allowed = |folder: &&Path| ceiling.iter().all(|top| folder.starts_with(top));
+        let mut above = self.0.ancestors().take_while(is_allowed);
+        let kept = above
+            .find(|it| it.join(STATE_FOLDER).exists())
+            .and_then(|workspace| {
+                let (outer, state) = (Self(workspace.into()), workspace.join(STATE_FOLDER));
+                let mut visit = outer.visit();
+                let projects = visit.is_workspace(&state).then(|| visit.projects().1)?;
+                let holds_this =
+                    |project: &&Project| self.0.starts_with(workspace.join(&project.name));
+                let project = projects
+                    .iter()
+                    .filter(holds_this)
+                    .max_by_key(|it| it.name.len())?;
+                visit.locate(&project.folder).ok().flatten()
+            });
+        kept.map_or(self, Self)
+    }
+
+    /// Whether it keeps any task or daily file, or something that could not be read.
+    pub fn is_in_use(&self) -> bool {
+        let mut visit = self.visit();
+        let is_kept = visit.projects().1.iter().any(|Project { folder, .. }| {
+            // Outside the state folder, `requirements/` may well be something else.
+            let is_state = folder.iter().any(|name| name == STATE_FOLDER);
+            let mut tasks = KINDS
+                .iter()
+                .flat_map(|kind| visit.folders(&folder.join(kind)));
+            tasks.any(|task| is_state || task.join(".memory").exists())
+                || folder.join(".memory/clients").exists()
+        });
+        is_kept || !visit.warnings.is_empty()
+    }
+
     pub(super) fn visit(&self) -> Visit<'_> {
         Visit {
             root: &self.0,
@@ -71,18 +114,34 @@ impl Visit<'_> {
         let is_nested = state.is_some();
         let folder = state.unwrap_or_else(|| self.root.into());
         if self.is_workspace(&folder) {
-            let project = |folder: PathBuf| Project {
-                name: name_of(&folder),
-                folder,
-            };
-            return (
-                Scope::Workspace,
-                self.folders(&folder).into_iter().map(project).collect(),
-            );
+            return (Scope::Workspace, self.namespaces(&folder));
         }
         let is_state = !is_nested && self.root.ends_with(STATE_FOLDER);
         let name = name_of(self.root.parent().filter(|_| is_state).unwrap_or(self.root));
         (Scope::Project, vec![Project { name, folder }])
+    }
+
+    /// A workspace's projects, whose names may have several segments.
+    fn namespaces(&mut self, state: &Path) -> Vec<Project> {
+        let (mut projects, mut seen) = (Vec::new(), HashSet::new());
+        let mut level = vec![(state.to_owned(), false)];
+        for _ in 0..PROJECT_DEPTH {
+            for (parent, is_in_project) in std::mem::take(&mut level) {
+                for folder in self.folders(&parent) {
+                    let has = |names: &[&str]| names.iter().any(|it| folder.join(it).exists());
+                    let holds_tasks = is_in_project && KINDS.contains(&&*name_of(&folder));
+                    if holds_tasks || !seen.insert(fs::canonicalize(&folder).ok()) {
+                        continue;
+                    }
+                    // A project's reports may be filed by kind too.
+                    let is_project = has(&PROJECT_MARKS) || !is_in_project && has(&KINDS);
+                    level.push((folder.clone(), is_in_project || is_project));
+                    let name = relative(&folder, state);
+                    projects.extend(is_project.then_some(Project { name, folder }));
+                }
+            }
+        }
+        projects
     }
 
     fn is_workspace(&mut self, folder: &Path) -> bool {

@@ -1,4 +1,4 @@
-//! Reading the state of a task or a session from the line that gives it.
+//! Reading the state of a session from the line that gives it.
 
 use crate::base::problem::Problem;
 use crate::route::gate::signs::{Sign, Signs};

@@ -7,23 +7,15 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
 
-use super::root::{Project, Scope, Unreadable, Visit, name_of};
-use super::{checkpoints, state};
+use super::root::{KINDS, Project, Scope, Unreadable, Visit, name_of};
+use super::status;
 use crate::base::limits::{PROJECT_SCAN, WORKSPACE_SCAN};
 use crate::base::problem::{Problem, msg};
 use crate::base::yaml::Node;
-use crate::route::gate::prose_lines;
-use crate::route::gate::signs::Signs;
 use crate::rules::Rules;
 
-const KINDS: [&str; 4] = ["requirements", "bugs", "optimizations", "scenario-tests"];
 pub(super) const IDENTITY_FILE: &str = ".memory/task.json";
 pub(super) const SESSIONS_FILE: &str = ".memory/sessions.md";
-const STATUSES: [(&str, TaskStatus); 3] = [
-    ("rejected", TaskStatus::Rejected),
-    ("active", TaskStatus::Active),
-    ("completed", TaskStatus::Completed),
-];
 
 /// Whether a task is still being worked on.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
@@ -119,7 +111,8 @@ impl Tasks {
             list.clear();
         }
         for task in list.iter_mut().filter(|task| task.is_active()) {
-            task.candidate.status = status(task.sessions.as_deref().unwrap_or_default(), rules)?;
+            task.candidate.status =
+                status::of(task.sessions.as_deref().unwrap_or_default(), rules)?;
         }
         Ok(Self { scope, list, scan })
     }
@@ -232,23 +225,6 @@ impl Candidate {
     pub(super) fn place(&self) -> String {
         format!("{}/{}", self.project, self.relative_task_path)
     }
-}
-
-/// The first line that gives a status decides. A table's header and a checkpoint's row give none.
-fn status(sessions: &str, rules: &Rules) -> Result<TaskStatus, Problem> {
-    const SEPARATORS: [char; 6] = [':', '：', '|', '=', '—', '-'];
-    for (_, line) in prose_lines(sessions).filter(|(_, line)| !checkpoints::is_row(line)) {
-        let signs = Signs::read(line, state::TOPIC, rules)?;
-        let label = signs.first("task_label");
-        let label = label
-            .filter(|label| label.opens(line) || state::is_followed_by(label, line, &SEPARATORS));
-        if let Some(label) = label
-            && let Some(status) = state::after(label, line, &STATUSES, rules)?
-        {
-            return Ok(status);
-        }
-    }
-    Ok(TaskStatus::Active)
 }
 
 fn is_uuid(text: &str) -> bool {

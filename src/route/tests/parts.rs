@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{fixture, route, router};
+use super::{assert_routes, fixture, route, router};
 use crate::route::{Intent, Profile, Risk, Router};
 use crate::{Lang, Level, Rules};
 
@@ -243,5 +243,48 @@ fn a_record_of_no_clear_kind_is_asked_about() {
     assert_eq!(
         json!(routed.unwrap())["governance"]["targetLedgers"],
         json!(["data/violations.md"])
+    );
+}
+
+#[test]
+fn documentation_gets_an_audience_whatever_else_is_asked() {
+    for message in [
+        "fix the crash, then write the docs",
+        "修一下闪退并补充文档",
+        "弄一份文档",
+        "set up a docs site",
+    ] {
+        let routed = route(message);
+        assert!(routed.checks.docs.is_some() && !routed.ready, "{message}");
+    }
+    for message in [
+        "文档更新失败了",
+        "how do I write docs?",
+        "add a footer <!-- write the docs -->",
+    ] {
+        assert_eq!(route(message).checks.docs, None, "{message}");
+    }
+}
+
+#[test]
+fn withdrawn_words_and_words_asked_about_order_nothing() {
+    assert_routes(
+        Intent::Chat,
+        &[
+            "<!--\nfix the crash\n-->\nwhat is a mutex?",
+            "~~fix the crash~~ what is a mutex?",
+            "> Fix the crash.\nwhat is a mutex?",
+            "- [x] fix the crash\nwhat is a mutex?",
+            "回滚是什么意思",
+            "审查啥意思",
+            "删除分支到底是什么意思",
+        ],
+    );
+    assert_routes(
+        Intent::Dev,
+        &[
+            "<!-- bug -->add a footer",
+            "帮我加个提示说明这个字段是什么意思",
+        ],
     );
 }

@@ -195,12 +195,37 @@ fn a_status_comes_from_the_first_line_that_gives_one() {
             Standing::Completed,
         ),
         (
-            "Build the status page, done by Friday\n- 状态：✅\n",
+            "Build the status page, done by Friday\n## 会话 01\n- 状态：✅\n",
             Standing::ResolvedActive,
         ),
         ("| 当前状态 | 已拒绝 |\nStatus: active", Standing::Rejected),
         ("当前状态：✅ 已完成 (rejected plan B)", Standing::Completed),
         ("当前状态：未完成", Standing::ResolvedActive),
+        ("# 退款\n- 状态：✅", Standing::Completed),
+        (
+            "## Session 1\nStatus: wip\n## Status\n\nDone",
+            Standing::Completed,
+        ),
+        (
+            "Owner: Ann | Status: 100% complete | CI: pending",
+            Standing::Completed,
+        ),
+        ("Status: done (was in progress)", Standing::Completed),
+        ("当前状态：✅ 已完成，等待归档", Standing::Completed),
+        ("Status: abandoned after CP2", Standing::Rejected),
+        (
+            "Deploy status: done\nStatus page: done",
+            Standing::ResolvedActive,
+        ),
+        (
+            "| Step | Status | Done |\n<!-- Status: done -->",
+            Standing::ResolvedActive,
+        ),
+        ("Status: drafting\nStatus: done", Standing::ResolvedActive),
+        ("Status: 80% done", Standing::ResolvedActive),
+        ("Status: ✅ CP2", Standing::ResolvedActive),
+        ("Status: CP3 ❌", Standing::ResolvedActive),
+        ("当前状态：接口完成，页面开发中", Standing::ResolvedActive),
     ] {
         let root = Scratch::new();
         assert_eq!(
@@ -300,4 +325,70 @@ fn too_much_to_read_blocks_the_search() {
     for root in [many, large] {
         assert_eq!(code(&root.ask("继续 7")), "TASK_INDEX_SCALE_BLOCKED");
     }
+}
+
+#[test]
+fn a_confirmed_row_is_checked_however_it_is_laid_out() {
+    let root = with_rows(&[]);
+    let ask = |row: &str, text: &str| {
+        let row = row.replace("HASH", &sha256(text.as_bytes()));
+        root.write(".devcodex/bugs/a/.memory/sessions.md", format!("\n{row}"))
+            .ask("继续 a")
+    };
+    for row in [
+        "| CP1 | ✅ | plan.md | SHA-256: `HASH` (second draft) |",
+        "| 1 | **CP 2** | HASH | [the plan](plan.md) | approved |",
+        "> CP4 | ✔️ | plan.md | HASH",
+        "| CP1 | plan.md | HASH |",
+        "- CP1: ✅ `plan.md` sha256=HASH",
+    ] {
+        assert!(
+            ask(row, "plan").verified && !ask(row, "older").verified,
+            "{row}"
+        );
+    }
+    for row in [
+        "| CP1 | ✅ | plan.md | 64879f7d… |",
+        "| CP1 | ✅ | plan.md | |",
+        "| CP1 | ✅ | | HASH |",
+    ] {
+        let found = ask(row, "plan");
+        assert_eq!(code(&found), "TASK_CONFIRMATION_STALE", "{row}");
+        assert!(found.message.starts_with("Line 2 "), "{}", found.message);
+    }
+    for row in [
+        "| CP1 | ✅ | 10:30 |",
+        "| CP2 | not confirmed | plan.md | HASH | 已确认 |",
+    ] {
+        assert!(ask(row, "older").verified, "{row}");
+    }
+}
+
+#[test]
+fn a_near_miss_is_asked_about_and_new_work_is_not() {
+    let outcome = |message| asked(message, Some(&shop())).unwrap().outcome;
+    for message in [
+        "继续 支付重构二期",
+        "继续支付重购",
+        "resume biling migration",
+    ] {
+        assert_eq!(outcome(message), Outcome::Hold, "{message}");
+    }
+    assert_eq!(outcome("continue adding coupons"), Outcome::FallThrough);
+}
+
+#[test]
+fn a_workspaces_projects_may_be_nested_and_find_it_from_their_own_folders() {
+    let root = Scratch::new();
+    root.write(
+        ".devcodex/layout.json",
+        r#"{"mode": "workspace-namespace"}"#,
+    )
+    .task(".devcodex/libs/ui/bugs/a", 1, &["icons"], "🔄")
+    .write(".devcodex/libs/ui/reports/bugs/icons/notes.md", "")
+    .write("libs/ui/src/main.ts", "");
+    let found = root.ask("resume icons").task.unwrap();
+    assert_eq!(found.candidate.unwrap().project, "libs/ui");
+    let inner = Root::open(&root.path().join("libs/ui/src")).unwrap();
+    assert!(!inner.is_in_use() && inner.in_workspace(None).is_in_use());
 }

@@ -104,3 +104,43 @@ fn an_unreadable_daily_file_is_reported() {
         (Outcome::Hold, "file_undecodable")
     );
 }
+
+#[test]
+fn a_session_never_stands_in_for_a_task_that_was_named() {
+    let root = Scratch::new();
+    root.task("bugs/a", 1, &["export"], "✅")
+        .task("bugs/b", 2, &["search"], "🔄")
+        .task("bugs/d", 4, &["进度"], "✅")
+        .write(
+            ".memory/clients/codex/tasks/20260303.md",
+            "## Session 01 - dark theme\nStatus: 🔄",
+        );
+    let opened = Root::open(root.path()).unwrap();
+    for (message, status) in [
+        (
+            "Hello again. Resume the export task, it is late",
+            Standing::Completed,
+        ),
+        ("早，继续 search，谢谢啦", Standing::ResolvedActive),
+        ("where were we with export?", Standing::Completed),
+        ("keep going, the search one", Standing::Ambiguous),
+        ("the invoice task, pick it back up", Standing::NotFound),
+        ("resume invoices", Standing::NotFound),
+        ("resume the dark theme", Standing::ActiveSession),
+        (
+            "pick up where we stopped on Friday",
+            Standing::ActiveSession,
+        ),
+        (
+            "proceed with the remaining endpoints",
+            Standing::ActiveSession,
+        ),
+        ("回来了，接着改", Standing::ActiveSession),
+        ("接着下午的做", Standing::ActiveSession),
+        ("my laptop died, keep going", Standing::ActiveSession),
+    ] {
+        let found = implied(message, Some(&opened), TODAY, &Rules::builtin(), Lang::En);
+        assert_eq!(found.unwrap().status, status, "{message}");
+    }
+    assert_eq!(root.ask("继续进度任务").status, Standing::Completed);
+}
