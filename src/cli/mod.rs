@@ -64,7 +64,7 @@ enum Command {
     /// Serve sprint, route, parse, decide and template as MCP tools, over stdio
     #[cfg(feature = "mcp")]
     Mcp(mcp::McpArgs),
-    /// Add a prompt's route to its context, as a Claude Code UserPromptSubmit hook
+    /// Add a prompt's route to its context, as a hook of Claude Code, Codex or Gemini CLI
     Hook(hook::HookArgs),
     /// Print the JSON Schema of a result or an input
     Schema(schema::SchemaArgs),

@@ -1,4 +1,4 @@
-//! `yitu hook`, as Claude Code calls it.
+//! `yitu hook`, as its hosts call it.
 
 use serde_json::json;
 
@@ -82,4 +82,66 @@ fn a_huge_prompt_goes_on_without_a_route() {
         assert_eq!((run.code, run.stdout.as_str()), (0, ""));
         assert!(run.stderr.contains("64 KiB"), "{}", run.stderr);
     }
+}
+
+#[test]
+fn each_host_is_answered_in_its_own_terms() {
+    let sandbox = Sandbox::new();
+    let reply =
+        |event: serde_json::Value| sandbox.run_with_input(&["hook"], event.to_string()).json();
+    let gemini = reply(json!({"hook_event_name": "BeforeAgent", "prompt": "fix the build"}));
+    assert_eq!(gemini["hookSpecificOutput"]["hookEventName"], "BeforeAgent");
+
+    let table = r#"(lists: {"hook.host_tags": ["memo"]})"#;
+    sandbox.write("shop/.yitu/rules/host/ours.ron", table);
+    let cursor = reply(json!({
+        "hook_event_name": "beforeSubmitPrompt", "workspace_roots": [sandbox.path("shop")],
+        "prompt": "<memo>fix the build</memo>",
+    }));
+    assert_eq!(cursor, json!({"continue": true}));
+}
+
+#[test]
+fn only_what_the_user_typed_is_routed() {
+    let run =
+        |event: serde_json::Value| Sandbox::new().run_with_input(&["hook"], event.to_string());
+    let reminder = format!(
+        "<system-reminder>{}</system-reminder>",
+        "Fix it. ".repeat(10_000)
+    );
+    let context = context_of(&run(json!({"prompt": format!("{reminder}\nthanks!")})));
+    assert!(context.contains("Intent: chat"), "{context}");
+    for event in [
+        json!({"prompt": reminder}),
+        json!({"prompt": "/deploy staging"}),
+        json!({"prompt": "fix the build", "agent_id": "a7"}),
+    ] {
+        let run = run(event);
+        assert_eq!((run.code, &*run.stdout, &*run.stderr), (0, "", ""));
+    }
+}
+
+#[test]
+fn half_an_emoji_is_passed_over() {
+    for event in [
+        &br#"{"prompt": "fix the build \ud83d", "title": "\udc00"}"#[..],
+        b"{\"prompt\": \"fix the build \xf0\x9f\"}",
+    ] {
+        let context = context_of(&Sandbox::new().run_with_input(&["hook"], event));
+        assert!(context.contains("Intent: fix"), "{context}");
+    }
+}
+
+#[test]
+fn carrying_on_is_held_up_only_where_tasks_are_kept() {
+    let sandbox = Sandbox::new();
+    let is_held = |prompt: &str| {
+        let event = json!({"prompt": prompt}).to_string();
+        !context_of(&sandbox.run_with_input(&["hook", "--root", "."], event))
+            .contains("Intent: resume")
+    };
+    sandbox.write("requirements/dev/base.txt", "");
+    assert!(!is_held("continue") && !is_held("resume the export task"));
+    sandbox.write(".devcodex/bugs/logo/notes.md", "");
+    assert!(is_held("continue") && is_held("resume the export task"));
 }

@@ -1,0 +1,97 @@
+//! `yitu hook`: a prompt's route, as context for the agent that is about to read it.
+//!
+//! Hosts take stdout on exit 0, discard the prompt on exit 2, and on any other code show stderr
+//! and go on. So every fault here exits 1, wrong usage included.
+
+mod event;
+mod typed;
+
+use clap::Args;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Exit;
+use super::context::{Context, Format};
+use super::route::RouterArgs;
+use crate::base::error::Error;
+use crate::base::limits::REQUEST_BYTES;
+use crate::base::problem::{Problem, msg};
+pub(super) use event::Event;
+use event::Kind;
+
+pub(super) const NAME: &str = "hook";
+
+#[derive(Debug, Args)]
+pub(super) struct HookArgs {
+    #[command(flatten)]
+    router: RouterArgs,
+}
+
+/// What the hook prints. It has no `decision`, and so never blocks a prompt.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Reply {
+    /// True, for Cursor, which waits to be told.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    r#continue: Option<bool>,
+    /// Absent where the user typed nothing to route.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hook_specific_output: Option<Addition>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Addition {
+    /// The event that is answered.
+    hook_event_name: Kind,
+    /// The route in one paragraph, for the agent.
+    additional_context: String,
+}
+
+pub(super) fn run(args: &HookArgs, context: &Context) -> Result<Exit, Error> {
+    let Some(event) = Event::read()? else {
+        note_length(context);
+        return Ok(Exit::Done);
+    };
+    let mut context = context.clone();
+    context.folder = event.folder().unwrap_or(context.folder);
+    context.load_rules()?;
+    let kind = event.kind()?;
+    let addition = |additional_context| Addition {
+        hook_event_name: kind,
+        additional_context,
+    };
+    let reply = Reply {
+        r#continue: (kind == Kind::BeforeSubmitPrompt).then_some(true),
+        hook_specific_output: route(&event, args, &context)?.map(addition),
+    };
+    if reply.r#continue.is_some() || reply.hook_specific_output.is_some() {
+        context.args.format = Some(Format::Json);
+        context.print(&reply, String::new)?;
+    }
+    Ok(Exit::Done)
+}
+
+/// The route of what the user typed, in words for the agent.
+fn route(event: &Event, args: &HookArgs, context: &Context) -> Result<Option<String>, Error> {
+    let prompt = event.users_prompt();
+    let Some(prose) = prompt.and_then(|prompt| typed::prose(prompt, &context.rules)) else {
+        return Ok(None);
+    };
+    if prose.len() > REQUEST_BYTES {
+        note_length(context);
+        return Ok(None);
+    }
+    // One setting serves all of a user's projects, and most of them keep no tasks.
+    let mut router = args.router.open(context)?.without_unused_root();
+    let routed = router.route(&prose)?;
+    context.report(&routed.warnings);
+    let addition = msg!("hook.context", route = routed.brief(&context.rules));
+    Ok(Some(context.rules.messages(routed.lang).text(addition)))
+}
+
+/// Pasting a long log is nobody's fault, and should not bring up an error.
+fn note_length(context: &Context) {
+    let note = Problem::note(msg!("hook.too_long", limit = REQUEST_BYTES >> 10));
+    context.report(&[context.messages().diagnose(&note)]);
+}
