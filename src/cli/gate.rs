@@ -8,8 +8,8 @@ use super::Exit;
 use super::context::{Context, read_argument};
 use crate::base::error::Error;
 use crate::base::lang::Lang;
-use crate::route::audience::{self, Audience, Surface};
-use crate::route::gate::{Status, Verdict, consistency, document, record, reply};
+use crate::gate::audience::{self, Audience, Surface};
+use crate::gate::{Status, Verdict, consistency, document, record, reply};
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Command {

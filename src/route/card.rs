@@ -6,12 +6,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::checks::Checks;
-use super::gate::id;
 use super::intent::Intent;
 use super::judge::{APPLIES, Judged, Ranking};
 use super::profile::Profile;
 use crate::base::problem::msg;
 use crate::engine::confidence::Level;
+use crate::gate::id;
 use crate::rules::Messages;
 
 /// Routes ruled out that a card lists.

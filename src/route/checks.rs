@@ -4,15 +4,15 @@ use jiff::ZonedDateTime;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::audience::{self, DocsAudience};
 use super::dialogue::Dialogue;
-use super::governance::{self, Intake};
-use super::handoff::Handoff;
 use super::intent::Intent;
-use super::resume::{self, Belonging, Outcome, Resumption, Root};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::lang::Lang;
+use crate::gate::audience::{self, DocsAudience};
+use crate::gate::governance::{self, Intake};
+use crate::gate::handoff::Handoff;
+use crate::resume::{self, Belonging, Outcome, Resumption, Root};
 use crate::rules::Rules;
 
 /// The findings that bear on a message. Their decisions and warnings move to the result's own.
@@ -129,7 +129,7 @@ impl Checker<'_> {
         }
         let mut intake = governance::assess(message, rules, lang)?;
         if let Some(option) = dialogue.put(intake.decision.take()) {
-            intake.settle(&option, rules.messages(lang));
+            intake.settle(&option, rules, lang)?;
         }
         checks.governance = (!message.trim().is_empty()).then_some(intake);
         Ok(Checks { resume, ..checks })

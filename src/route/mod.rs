@@ -19,22 +19,17 @@
 //! ```
 
 mod ask;
-pub(crate) mod audience;
 mod card;
 mod checks;
 mod clues;
 mod dialogue;
 mod explain;
-pub(crate) mod gate;
-pub(crate) mod governance;
-pub(crate) mod handoff;
 mod intent;
 mod judge;
 mod pasted;
 mod profile;
 mod questions;
 mod result;
-pub(crate) mod resume;
 mod router;
 mod screen;
 mod tasks;

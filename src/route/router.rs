@@ -6,10 +6,7 @@ use std::sync::Arc;
 use super::card::Facts;
 use super::checks::{Checker, Checks};
 use super::dialogue::Dialogue;
-use super::gate::id;
-use super::handoff::{Circumstances, hand_off};
 use super::judge::{APPLIES, Judged, Ranking};
-use super::resume::{Outcome, Resumption, Root};
 use super::{
     Intent, PACK, Profile, Questions, Risk, Routed, Task, ask, clues, explain, pasted, tasks,
 };
@@ -19,7 +16,10 @@ use crate::base::problem::msg;
 use crate::engine::confidence::{Level, Score};
 use crate::engine::weigh::Clue;
 use crate::engine::{Reading, check_length};
+use crate::gate::handoff::{Circumstances, hand_off};
+use crate::gate::id;
 use crate::parse::request::Request;
+use crate::resume::{Outcome, Resumption, Root};
 use crate::rules::pack::Pack;
 use crate::rules::{Messages, Rules};
 

@@ -220,3 +220,19 @@ fn a_mistake_in_an_overlay_is_named() {
         );
     }
 }
+
+#[test]
+fn an_overlay_moves_a_ledger_and_a_faulty_row_is_named() {
+    let sandbox = Sandbox::new();
+    let with_row = |row: &str| {
+        let table = format!(r#"(lists: {{"record.ledgers": ["{row}"]}})"#);
+        sandbox.write(".yitu/rules/gate/team.ron", table);
+        sandbox
+            .run(&["route", "--format", "json", "you violated our conventions"])
+            .json()
+    };
+    let moved = with_row("record.violation log/breaches.md BR-");
+    assert_eq!(moved["governance"]["targetLedgers"][0], "log/breaches.md");
+    let faulty = with_row("record.violation log/breaches.md");
+    assert_eq!(faulty["errors"][0]["type"], "record_ledgers_bad_row");
+}

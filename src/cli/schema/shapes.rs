@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::decision::Choice;
-use crate::route::governance::{Assessment, Reach, RecordIntent, RuleState, WriteRequirement};
+use crate::gate::governance::{Assessment, Reach, RecordIntent, RuleState, WriteRequirement};
 
 #[derive(Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

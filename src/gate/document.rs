@@ -3,13 +3,13 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::audience::{Audience, Surface};
 use super::signs::{Sign, Signs, quotes};
 use super::{Status, Verdict, check_size};
 use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::base::limits::GATED_BYTES;
 use crate::base::problem::{Message, msg};
-use crate::route::audience::{Audience, Surface};
 use crate::rules::Rules;
 
 const TOPIC: &str = "page";

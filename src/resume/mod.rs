@@ -25,13 +25,13 @@ use resolve::Resolution;
 pub(crate) use root::Root;
 use tasks::{Candidate, TaskStatus, Tasks};
 
-use super::gate::{headline, id, next_step_line, worded};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::base::layout::{one_line, table};
 use crate::base::problem::{Message, msg};
 use crate::decision::{Choice, Decision, Draft, Round};
+use crate::gate::{headline, id, next_step_line, worded};
 use crate::rules::{Messages, Rules};
 
 /// A decision has four options at most, and one is always "none of these".

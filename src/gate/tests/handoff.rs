@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::Level;
-use crate::route::handoff::{Circumstances, Handoff, hand_off};
+use crate::gate::handoff::{Circumstances, Handoff, hand_off};
 
 fn handed(
     message: &str,

@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::base::limits::GATED_BYTES;
-use crate::route::audience::{Audience, Surface};
-use crate::route::gate::{document, reply};
+use crate::gate::audience::{Audience, Surface};
+use crate::gate::{document, reply};
 
 const CALLS: &str = "`open(path)` `read(file)` `close(file)`\n";
 

@@ -4,8 +4,8 @@ use serde_json::json;
 
 use super::*;
 use crate::Level;
-use crate::route::gate::record;
-use crate::route::governance::{Intake, assess};
+use crate::gate::governance::{Intake, assess};
+use crate::gate::record;
 
 fn intake(message: &str) -> Intake {
     assess(message, &Rules::builtin(), Lang::En).unwrap()
@@ -70,14 +70,14 @@ fn each_record_intent_has_its_ledger() {
             let records: Vec<_> = found
                 .records
                 .iter()
-                .map(|r| (id(&r.intent), r.ledger.to_owned(), r.id_prefix))
+                .map(|r| (id(&r.intent), r.ledger.clone(), r.id_prefix.clone()))
                 .collect();
             assert_eq!(
                 records,
                 [(
                     format!("record.{intent}"),
                     format!("data/{ledger}.md"),
-                    prefix
+                    prefix.to_owned()
                 )],
                 "{messages:?}"
             );

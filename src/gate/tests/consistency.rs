@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::route::gate::consistency::{Consistency, Input, check};
+use crate::gate::consistency::{Consistency, Input, check};
 
 fn input(changes: &Value) -> Source {
     let agreeing = json!({

@@ -3,8 +3,8 @@
 use super::state::{self, TOPIC};
 use super::tasks::TaskStatus;
 use crate::base::problem::Problem;
-use crate::route::gate::prose_lines;
-use crate::route::gate::signs::{Sign, Signs, has_words};
+use crate::gate::prose_lines;
+use crate::gate::signs::{Sign, Signs, has_words};
 use crate::rules::Rules;
 
 const SEPARATORS: [char; 6] = [':', '：', '|', '=', '—', '–'];

@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::gate::signs::{Sign, Signs};
-use super::gate::{headline, id, next_step_line, worded};
+use super::signs::{Sign, Signs};
+use super::{headline, id, next_step_line, worded};
 use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::base::problem::{Problem, msg};

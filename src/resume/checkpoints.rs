@@ -11,8 +11,8 @@ use super::root::relative;
 use super::tasks::Task;
 use crate::base::problem::Problem;
 use crate::base::{digest, files};
-use crate::route::gate::prose_lines;
-use crate::route::gate::signs::{Signs, has_words};
+use crate::gate::prose_lines;
+use crate::gate::signs::{Signs, has_words};
 use crate::rules::Rules;
 
 const BARS: [char; 2] = ['|', '｜'];

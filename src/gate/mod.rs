@@ -1,8 +1,12 @@
-//! Gates: pure checks that write nothing, and what they share with the rest of routing.
+//! Gates: pure checks that write nothing, and what they share with resuming and routing.
 
+pub(crate) mod audience;
 pub(crate) mod consistency;
 pub(crate) mod document;
+pub(crate) mod governance;
+pub(crate) mod handoff;
 mod input;
+mod ledgers;
 mod recommendation;
 pub(crate) mod record;
 pub(crate) mod reply;

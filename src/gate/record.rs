@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::governance::{Assessment, Reach, RecordIntent, RuleState, WriteRequirement};
 use super::input::Object;
+use super::ledgers::{self, Ledger};
 use super::signs::quotes;
 use super::{Status, Verdict};
 use crate::base::error::Error;
 use crate::base::lang::Lang;
-use crate::base::problem::{Message, msg};
+use crate::base::problem::{Message, Problem, msg};
 use crate::base::source::Source;
-use crate::route::governance::{Assessment, Reach, RecordIntent, RuleState, WriteRequirement};
 use crate::rules::Rules;
 
 /// The last two are what `yitu route` adds, so that its decision can be checked as it is.
@@ -68,7 +69,7 @@ struct Claim {
 /// Checks a `GovernanceIntakeDecision`, given as JSON or YAML. It opens no ledger.
 pub(crate) fn check(source: &Source, rules: &Rules, lang: Lang) -> Result<Verdict<Closure>, Error> {
     let claim = Claim::read(source)?;
-    let (status, reason) = claim.judge(rules);
+    let (status, reason) = claim.judge(rules)?;
     let ids = quotes(claim.ids().map(|(_, id)| id));
     Ok(Verdict::new(status, reason, ids, rules.messages(lang)))
 }
@@ -90,9 +91,12 @@ impl Claim {
         object.finish(claim)
     }
 
-    fn judge(&self, rules: &Rules) -> (Closure, Message) {
-        let ledgers: Option<BTreeSet<_>> =
-            self.intents.iter().map(|intent| intent.ledger()).collect();
+    fn judge(&self, rules: &Rules) -> Result<(Closure, Message), Problem> {
+        let ledgers = self
+            .intents
+            .iter()
+            .map(|intent| ledgers::of(*intent, rules));
+        let ledgers: Option<BTreeSet<_>> = ledgers.collect::<Result<_, _>>()?;
         let (fault, outcome) = match (&self.intents[..], ledgers) {
             ([RecordIntent::Ambiguous], _) => (None, (Closure::Assessed, msg!("gate.record.open"))),
             ([RecordIntent::None], _) => (
@@ -104,7 +108,7 @@ impl Claim {
             }
             _ => (None, (Closure::Invalid, msg!("gate.record.mixed"))),
         };
-        fault.map_or(outcome, |fault| (Closure::Invalid, fault))
+        Ok(fault.map_or(outcome, |fault| (Closure::Invalid, fault)))
     }
 
     /// The challenge to `record.none`.
@@ -150,14 +154,14 @@ impl Claim {
         .find_map(|fault| fault)
     }
 
-    fn fault_of_write(&self, ledgers: &BTreeSet<(&str, &str)>, rules: &Rules) -> Option<Message> {
+    fn fault_of_write(&self, ledgers: &BTreeSet<Ledger<'_>>, rules: &Rules) -> Option<Message> {
         let file = |path: &str| path.rsplit(['/', '\\']).next().map(str::to_owned);
-        let wanted: BTreeSet<_> = ledgers.iter().map(|(path, _)| file(path)).collect();
+        let wanted: BTreeSet<_> = ledgers.iter().map(|ledger| file(ledger.path)).collect();
         let given: BTreeSet<_> = self.ledgers.iter().map(|path| file(path)).collect();
-        let paths: Vec<_> = ledgers.iter().map(|(path, _)| *path).collect();
+        let paths: Vec<_> = ledgers.iter().map(|ledger| ledger.path).collect();
         let foreign = self
             .ids()
-            .find(|(prefix, _)| ledgers.iter().all(|ledger| ledger.1 != *prefix));
+            .find(|(prefix, _)| ledgers.iter().all(|ledger| ledger.id_prefix != *prefix));
         [
             must(
                 self.verdict == Assessment::Accepted,
@@ -181,14 +185,14 @@ impl Claim {
         .find_map(|fault| fault)
     }
 
-    fn proof(&self, ledgers: &BTreeSet<(&str, &str)>) -> (Closure, Message) {
+    fn proof(&self, ledgers: &BTreeSet<Ledger<'_>>) -> (Closure, Message) {
         let unproven = ledgers
             .iter()
-            .find(|ledger| self.ids().all(|(prefix, _)| prefix != ledger.1));
+            .find(|ledger| self.ids().all(|(prefix, _)| prefix != ledger.id_prefix));
         match unproven {
-            Some((ledger, prefix)) => (
+            Some(Ledger { path, id_prefix }) => (
                 Closure::Routed,
-                msg!("gate.record.unproven", ledger = ledger, prefix = prefix),
+                msg!("gate.record.unproven", ledger = path, prefix = id_prefix),
             ),
             None => (Closure::Acknowledged, msg!("gate.record.proven")),
         }

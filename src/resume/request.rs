@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::base::limits::TASK_NAME_CHARS;
 use crate::base::problem::Problem;
-use crate::route::gate::signs::{Sign, Signs, has_words};
+use crate::gate::signs::{Sign, Signs, has_words};
 use crate::rules::Rules;
 
 /// Marks that may stand round a name.

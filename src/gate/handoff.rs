@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::gate::signs::Signs;
-use super::gate::{headline, id};
+use super::signs::Signs;
+use super::{headline, id};
 use crate::base::digest;
 use crate::base::error::Error;
 use crate::base::lang::Lang;

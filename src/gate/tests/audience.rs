@@ -1,7 +1,7 @@
 //! The audience of a request for documentation.
 
 use super::*;
-use crate::route::audience::{self, DocsAudience};
+use crate::gate::audience::{self, DocsAudience};
 
 fn audience(prompt: &str, paths: &[&str]) -> DocsAudience {
     let paths: Vec<_> = paths.iter().map(|path| path.to_string()).collect();

@@ -8,8 +8,8 @@ use super::root::{Visit, name_of};
 use super::state;
 use crate::base::layout::excerpt;
 use crate::base::problem::Problem;
-use crate::route::gate::prose_lines;
-use crate::route::gate::signs::Signs;
+use crate::gate::prose_lines;
+use crate::gate::signs::Signs;
 use crate::rules::Rules;
 
 /// Each state, and whether it leaves a session to resume.

@@ -3,32 +3,17 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::gate::signs::{Sign, Signs, quotes};
-use super::gate::{headline, id};
+use super::signs::{Sign, Signs, quotes};
+use super::{headline, id, ledgers};
 use crate::base::digest;
 use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::base::layout::table;
-use crate::base::problem::msg;
+use crate::base::problem::{Problem, msg};
 use crate::decision::{Choice, Decision, Draft, Round};
 use crate::engine::check_length;
 use crate::engine::confidence::Level;
 use crate::rules::{Messages, Rules};
-
-/// A word alone records nothing. An intent needs what is spoken of and what is said of it, at most
-/// so many clauses apart.
-const GROUNDS: [(RecordIntent, &str, &str, usize); 10] = [
-    (RecordIntent::Violation, "rule", "breach", 2),
-    (RecordIntent::Violation, "rule", "omission", 0),
-    (RecordIntent::SpecDefect, "rule", "absent", 0),
-    (RecordIntent::SpecDefect, "rule", "conflict", 1),
-    (RecordIntent::SpecDefect, "rule", "outdated", 0),
-    (RecordIntent::ProcessImprovement, "habit", "practice", 1),
-    (RecordIntent::ProcessImprovement, "process", "better", 1),
-    (RecordIntent::PendingIssue, "trouble", "deferred", 2),
-    (RecordIntent::PendingIssue, "note", "deferred", 2),
-    (RecordIntent::AuditGap, "check", "missed", 0),
-];
 
 /// What is to be recorded.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -114,7 +99,7 @@ pub(crate) struct Intake {
     pub confidence: Level,
     pub basis: String,
     /// One for each intent that has a ledger, from the project's `.devcodex`.
-    pub target_ledgers: Vec<&'static str>,
+    pub target_ledgers: Vec<String>,
     pub write_requirement: WriteRequirement,
     /// Always empty: the ids of the entries are for whoever writes them to add.
     pub write_evidence: Vec<String>,
@@ -132,24 +117,26 @@ pub(crate) struct Intake {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Record {
     pub intent: RecordIntent,
-    pub ledger: &'static str,
+    pub ledger: String,
     /// What the entry's id starts with, before three digits or more.
-    pub id_prefix: &'static str,
+    pub id_prefix: String,
     /// The words that call for it.
     pub evidence: Vec<String>,
 }
 
-impl RecordIntent {
-    /// Its ledger, and the prefix of the ids there.
-    pub fn ledger(self) -> Option<(&'static str, &'static str)> {
-        match self {
-            Self::Violation => Some(("data/violations.md", "VL-")),
-            Self::SpecDefect => Some(("data/pending-fixes.md", "PF-")),
-            Self::ProcessImprovement => Some(("data/process-improvements.md", "PI-")),
-            Self::PendingIssue => Some(("data/pending-issues.md", "ISSUE-")),
-            Self::AuditGap => Some(("data/gap-registry.md", "GR-")),
-            Self::None | Self::Ambiguous => None,
-        }
+impl Record {
+    /// Nothing for an intent that has no ledger.
+    fn new(
+        intent: RecordIntent,
+        evidence: Vec<String>,
+        rules: &Rules,
+    ) -> Result<Option<Self>, Problem> {
+        Ok(ledgers::of(intent, rules)?.map(|ledger| Self {
+            intent,
+            ledger: ledger.path.into(),
+            id_prefix: ledger.id_prefix.into(),
+            evidence,
+        }))
     }
 }
 
@@ -158,7 +145,7 @@ pub(crate) fn assess(message: &str, rules: &Rules, lang: Lang) -> Result<Intake,
     check_length(message)?;
     let messages = rules.messages(lang);
     let signs = Signs::read(message, "record", rules)?.affirmed();
-    let (records, rule_state) = records(&signs);
+    let (records, rule_state) = records(&signs, rules)?;
     let mut intake = Intake {
         candidate_anchor: format!("message:{}", digest::short([message])),
         assessment_verdict: Assessment::NoGovernanceImpact,
@@ -167,7 +154,7 @@ pub(crate) fn assess(message: &str, rules: &Rules, lang: Lang) -> Result<Intake,
         record_intents: vec![RecordIntent::None],
         confidence: Level::Medium,
         basis: messages.label("record.basis.none"),
-        target_ledgers: records.iter().map(|record| record.ledger).collect(),
+        target_ledgers: records.iter().map(|record| record.ledger.clone()).collect(),
         write_requirement: WriteRequirement::None,
         write_evidence: Vec::new(),
         skip_evidence: None,
@@ -184,31 +171,20 @@ pub(crate) fn assess(message: &str, rules: &Rules, lang: Lang) -> Result<Intake,
     Ok(intake)
 }
 
-fn records(signs: &Signs<'_>) -> (Vec<Record>, RuleState) {
-    let (mut records, mut state) = (Vec::<Record>::new(), None);
-    for (intent, subject, claim, apart) in GROUNDS {
-        let Some((words, (ledger, id_prefix))) =
-            pair(signs, subject, claim, apart).zip(intent.ledger())
-        else {
+fn records(signs: &Signs<'_>, rules: &Rules) -> Result<(Vec<Record>, RuleState), Problem> {
+    let (mut records, mut state) = (Vec::<Record>::new(), RuleState::NotApplicable);
+    for ground in ledgers::grounds(rules)? {
+        let Some(words) = pair(signs, ground.subject, ground.claim, ground.apart) else {
             continue;
         };
-        state = state.or(match claim {
-            "breach" | "omission" => Some(RuleState::ExistsViolated),
-            "absent" => Some(RuleState::Missing),
-            "conflict" => Some(RuleState::Conflicting),
-            "outdated" | "missed" => Some(RuleState::Partial),
-            _ => None,
-        });
-        if records.last().is_none_or(|last| last.intent != intent) {
-            records.push(Record {
-                intent,
-                ledger,
-                id_prefix,
-                evidence: quotes(words),
-            });
+        if state == RuleState::NotApplicable {
+            state = ground.rule_state;
+        }
+        if records.iter().all(|record| record.intent != ground.intent) {
+            records.extend(Record::new(ground.intent, quotes(words), rules)?);
         }
     }
-    (records, state.unwrap_or_default())
+    Ok((records, state))
 }
 
 /// The words of the first subject and claim that stand near enough to each other.
@@ -274,25 +250,25 @@ impl Intake {
     }
 
     /// Takes the option that its decision was answered with.
-    pub fn settle(&mut self, option: &str, messages: Messages<'_>) {
-        let mut intents = GROUNDS.into_iter().map(|ground| ground.0);
-        let Some(intent) = intents.find(|intent| id(intent) == option) else {
-            return;
+    pub fn settle(&mut self, option: &str, rules: &Rules, lang: Lang) -> Result<(), Problem> {
+        let Some(intent) = ledgers::named(option) else {
+            return Ok(());
         };
-        let record = |(ledger, id_prefix)| Record {
-            intent,
-            ledger,
-            id_prefix,
-            evidence: Vec::new(),
-        };
-        self.records = intent.ledger().map(record).into_iter().collect();
-        self.target_ledgers = self.records.iter().map(|record| record.ledger).collect();
+        self.records = Vec::from_iter(Record::new(intent, Vec::new(), rules)?);
+        self.target_ledgers = self
+            .records
+            .iter()
+            .map(|record| record.ledger.clone())
+            .collect();
         self.record_intents = vec![intent];
         self.assessment_verdict = Assessment::Accepted;
         self.generalization_scope = Reach::ProjectLocal;
         self.write_requirement = WriteRequirement::Required;
         self.confidence = Level::High;
-        self.basis = messages.text(msg!("route.answered", option = option));
+        self.basis = rules
+            .messages(lang)
+            .text(msg!("route.answered", option = option));
+        Ok(())
     }
 
     /// Whether there is anything to write or to ask.
@@ -305,7 +281,7 @@ impl Intake {
         let row = |record: &Record| {
             vec![
                 id(&record.intent),
-                record.ledger.to_owned(),
+                record.ledger.clone(),
                 format!("{}NNN", record.id_prefix),
             ]
         };

@@ -16,8 +16,8 @@ use crate::base::problem::{Problem, msg};
 use crate::base::tokens::{Shape, Tokens, spaced};
 use crate::decision::Decision;
 use crate::engine::check_length;
-use crate::route::gate::signs::Signs;
-use crate::route::gate::worded;
+use crate::gate::signs::Signs;
+use crate::gate::worded;
 use crate::rules::{Messages, Rules};
 
 /// The task that a message belongs to, or the question of which.
