@@ -8,8 +8,8 @@ use super::Exit;
 use super::context::{Context, read_argument};
 use crate::base::error::Error;
 use crate::base::lang::Lang;
-use crate::route::audience::{self, Audience, Surface};
-use crate::route::gate::{Status, Verdict, consistency, document, record, reply};
+use crate::gate::audience::{self, Audience, Surface};
+use crate::gate::{Status, Verdict, consistency, document, record, reply};
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Command {
@@ -174,12 +174,12 @@ impl ConsistencyArgs {
             semantic_action: self.semantic_action.unwrap_or(file.semantic_action),
             confidence: self.confidence.unwrap_or(file.confidence),
             phase: self.phase.unwrap_or(file.phase),
-            expected_phase: self.expected_phase.unwrap_or(file.expected_phase),
+            expected_phase: self.expected_phase.or(file.expected_phase),
             proposal_refs: or(self.proposal_ref, file.proposal_refs),
             requirement_refs: or(self.requirement_ref, file.requirement_refs),
             expected_requirement_ref: self
                 .expected_requirement_ref
-                .unwrap_or(file.expected_requirement_ref),
+                .or(file.expected_requirement_ref),
             route_hints: or(self.route_hint, file.route_hints),
             history_refs: or(self.history_ref, file.history_refs),
         }

@@ -4,15 +4,15 @@ use jiff::ZonedDateTime;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::audience::{self, DocsAudience};
 use super::dialogue::Dialogue;
-use super::governance::{self, Intake};
-use super::handoff::Handoff;
 use super::intent::Intent;
-use super::resume::{self, Belonging, Outcome, Resumption, Root};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::lang::Lang;
+use crate::gate::audience::{self, DocsAudience};
+use crate::gate::governance::{self, Intake};
+use crate::gate::handoff::Handoff;
+use crate::resume::{self, Belonging, Outcome, Resumption, Root};
 use crate::rules::Rules;
 
 /// The findings that bear on a message. Their decisions and warnings move to the result's own.
@@ -64,6 +64,8 @@ impl Checks {
 /// One message, and what the checks need to know.
 pub(super) struct Checker<'a> {
     pub message: &'a str,
+    /// Something is to be made or altered, whatever the intent of the whole.
+    pub orders_a_change: bool,
     pub root: Option<&'a Root>,
     pub rules: &'a Rules,
     pub lang: Lang,
@@ -83,16 +85,10 @@ impl Checker<'_> {
         let today = root
             .map(|_| ZonedDateTime::now().date())
             .unwrap_or_default();
-        let in_daily_files = || resume::carry_on(root, today, rules, lang);
         let mut found = match resume::resume(self.message, root, today, rules, lang)? {
-            None if seems => in_daily_files()?,
-            None => return Ok(None),
-            // No task has that name, but a session in progress may still be what is meant.
-            Some(unnamed) if seems && unnamed.outcome == Outcome::FallThrough => {
-                let daily = Some(in_daily_files()?).filter(|daily| daily.verified);
-                daily.unwrap_or(unnamed)
-            }
-            Some(found) => found,
+            Some(found) if !seems || found.outcome != Outcome::FallThrough => found,
+            None if !seems => return Ok(None),
+            _ => resume::implied(self.message, root, today, rules, lang)?,
         };
         match dialogue.put(found.decision.take()).zip(root) {
             Some((option, root)) => found.answered(&option, root, rules, lang).map(Some),
@@ -123,7 +119,7 @@ impl Checker<'_> {
         {
             belonging.settle(&option, rules.messages(lang));
         }
-        if intent == Intent::Dev {
+        if intent == Intent::Dev || intent != Intent::Chat && self.orders_a_change {
             checks.docs = audience::of_message(message, rules, lang)?;
         }
         if let Some(docs) = &mut checks.docs
@@ -133,7 +129,7 @@ impl Checker<'_> {
         }
         let mut intake = governance::assess(message, rules, lang)?;
         if let Some(option) = dialogue.put(intake.decision.take()) {
-            intake.settle(&option, rules.messages(lang));
+            intake.settle(&option, rules, lang)?;
         }
         checks.governance = (!message.trim().is_empty()).then_some(intake);
         Ok(Checks { resume, ..checks })
