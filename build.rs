@@ -11,57 +11,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs};
 
-use base::problem::Problem;
-use base::source::Source;
-use rules::format::located::Entries;
-use rules::format::table::Table;
-use rules::format::{COMMON, File};
-use rules::pack::automaton::Automaton;
-use rules::pack::pool::Pool;
+use pack::format::located::Entries;
+use pack::format::table::Table;
+use pack::format::{COMMON, File};
+use pack::text::problem::Problem;
+use pack::text::source::Source;
 
-#[path = "src/base"]
-mod base {
-    pub mod digest;
-    pub mod limits;
-    pub mod problem;
-    pub mod script;
-    pub mod source;
-    pub mod suggest;
-    pub mod tokens;
-
-    /// Stands in for the library's module, which reads the table that this one gives.
-    pub mod simplified {
-        use std::collections::HashMap;
-        use std::sync::LazyLock;
-
-        static FORMS: LazyLock<HashMap<char, char>> = LazyLock::new(|| {
-            let pairs = hanconv::RawDictionary::TSCharacters.iter();
-            let pairs = pairs.filter_map(|(traditional, simplified)| {
-                traditional.chars().next().zip(simplified.chars().next())
-            });
-            pairs
-                .filter(|(traditional, simplified)| {
-                    [traditional, simplified]
-                        .iter()
-                        .all(|c| super::super::HAN.contains(c))
-                })
-                .collect()
-        });
-
-        pub fn simplified(c: char) -> char {
-            FORMS.get(&c).copied().unwrap_or(c)
-        }
-    }
-}
-
-#[path = "src/rules"]
-mod rules {
-    pub mod compile;
-    pub mod format;
-    pub mod pack;
-}
-
-const HAN: std::ops::RangeInclusive<char> = '\u{4e00}'..='\u{9fff}';
+#[path = "src/pack/mod.rs"]
+mod pack;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -69,11 +26,6 @@ fn main() -> Outcome<()> {
     println!("cargo::rerun-if-changed=rules");
     println!("cargo::rerun-if-changed=grammar/pattern.pest");
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let forms: Vec<u8> = HAN
-        .flat_map(|c| (base::simplified::simplified(c) as u16).to_le_bytes())
-        .collect();
-    fs::write(out.join("simplified.bin"), forms)?;
-
     let files = read_tables()?;
     fs::write(out.join("catalog.rs"), catalog(&files)?)?;
     fs::write(out.join("builtin.rs"), packs(&files, &out)?)?;
@@ -149,22 +101,12 @@ fn packs(files: &[File], out: &Path) -> Outcome<String> {
         .map(|file| file.pack.as_str())
         .collect::<BTreeSet<_>>()
     {
-        let pack = rules::compile::compile(name, &all).map_err(|problems| refusal(&problems))?;
+        let pack = pack::compile::compile(name, &all).map_err(|problems| refusal(&problems))?;
         fs::write(
             out.join(format!("{name}.pack")),
             postcard::to_allocvec(&pack)?,
         )?;
-        // These hold only numbers, so what `Debug` prints is Rust.
-        let Automaton {
-            opening_of,
-            openings,
-            moves: Pool(moves),
-            ..
-        } = &pack.automaton;
-        packs += &format!(
-            "Embedded {{ name: {name:?}, bytes: include_bytes!(\"{name}.pack\"),
-             opening_of: &{opening_of:?}, openings: &{openings:?}, moves: &{moves:?} }},"
-        );
+        packs += &format!("Embedded {{ name: {name:?}, bytes: include_bytes!(\"{name}.pack\") }},");
     }
     let table = |file: &File| {
         format!(
@@ -173,7 +115,7 @@ fn packs(files: &[File], out: &Path) -> Outcome<String> {
         )
     };
     let tables: String = files.iter().map(table).collect();
-    let digest = base::digest::short(files.iter().map(|file| &file.source.text));
+    let digest = pack::text::digest::short(files.iter().map(|file| &file.source.text));
     Ok(format!(
         "pub(super) static PACKS: &[Embedded] = &[{packs}];
          static TABLES: &[(&str, &str, &str)] = &[{tables}];

@@ -9,8 +9,8 @@ use super::VERSION;
 use super::reading::Reading;
 use super::requests::{DEFAULT_PACK, Input, Skipped};
 use crate::base::error::Error;
-use crate::base::problem::{Problem, msg};
 use crate::base::write::{self, Existing};
+use crate::pack::text::problem::{Problem, msg};
 
 /// A pack's name, and a request to it.
 pub(super) type Key = (String, String);

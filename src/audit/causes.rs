@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::reading::Match;
-use crate::rules::pack::Pack;
+use crate::pack::Pack;
 
 /// A rule whose part in a reading has changed.
 #[derive(Debug, Serialize, JsonSchema)]

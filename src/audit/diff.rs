@@ -12,8 +12,8 @@ use super::requests::{self, Entry, Input, Skipped};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::lang::Lang;
-use crate::base::problem::msg;
 use crate::engine::confidence::Level;
+use crate::pack::text::problem::msg;
 use crate::rules::Rules;
 
 /// What the rules in force read differently.

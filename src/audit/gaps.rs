@@ -10,16 +10,16 @@ use super::reader::Reader;
 use super::reading::Reading;
 use super::requests::{self, Entry, Input};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::digest;
 use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::base::limits::GAP_BYTES;
-use crate::base::script::is_han;
-use crate::base::simplified::simplified;
-use crate::base::tokens::Tokens;
 use crate::engine::confidence::Level;
+use crate::pack::format::pattern;
+use crate::pack::text::digest;
+use crate::pack::text::script::is_han;
+use crate::pack::text::simplified::simplified;
+use crate::pack::text::tokens::Tokens;
 use crate::rules::Rules;
-use crate::rules::format::pattern;
 
 /// What the rules in force leave unmatched.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -185,8 +185,8 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::base::source::Source;
-    use crate::rules::format::File;
+    use crate::pack::format::File;
+    use crate::pack::text::source::Source;
 
     #[test]
     fn a_stub_matches_its_own_words_whatever_marks_they_hold() {

@@ -12,7 +12,7 @@ use crate::base::error::Error;
 use crate::base::files;
 use crate::base::limits::{LOG_FINDINGS, LOG_LINE_BYTES};
 use crate::base::lines::{self, Lines};
-use crate::base::problem::{Message, Problem, msg};
+use crate::pack::text::problem::{Message, Problem, msg};
 
 /// The pack of a request that names none.
 pub(crate) const DEFAULT_PACK: &str = crate::sprint::PACK;

@@ -7,7 +7,7 @@ use super::diff::{Change, ChangeKind, Diff};
 use super::gaps::{Gap, Gaps};
 use super::reading::Reading;
 use crate::base::layout::{excerpt, table};
-use crate::base::problem::msg;
+use crate::pack::text::problem::msg;
 use crate::route;
 use crate::rules::Messages;
 

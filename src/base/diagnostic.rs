@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::problem::Severity;
+use crate::pack::text::problem::Severity;
 
 /// An error, warning or note: where it is, what it is, and how to mend it.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]

@@ -3,10 +3,9 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::diagnostic::Diagnostic;
+use super::catalog::{Catalog, Messages};
 use super::lang::Lang;
-use super::problem::{Problem, msg};
-use crate::rules::Rules;
+use crate::pack::text::problem::{Problem, msg};
 
 /// Why some work could not be done. It displays in English; see [`Error::diagnostics`] for more.
 #[derive(Debug, thiserror::Error)]
@@ -46,11 +45,6 @@ pub enum Error {
 pub struct Problems(pub(crate) Vec<Problem>);
 
 impl Error {
-    /// Each finding with its place and its mend, worded by `rules` in `lang`.
-    pub fn diagnostics(&self, rules: &Rules, lang: Lang) -> Vec<Diagnostic> {
-        rules.messages(lang).diagnose_all(&self.problems())
-    }
-
     pub(crate) fn invalid(problems: Vec<Problem>) -> Self {
         Self::Invalid(Problems(problems))
     }
@@ -66,7 +60,11 @@ impl Error {
     }
 
     fn in_english(&self) -> String {
-        let diagnostics = self.diagnostics(&Rules::builtin(), Lang::En);
+        let diagnostics = Messages {
+            catalog: &Catalog::default(),
+            lang: Lang::En,
+        }
+        .diagnose_all(&self.problems());
         let lines: Vec<String> = diagnostics.iter().map(ToString::to_string).collect();
         lines.join("\n")
     }

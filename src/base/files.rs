@@ -6,8 +6,8 @@ use std::path::Path;
 
 use super::error::Error;
 use super::limits::FILE_BYTES;
-use super::problem::{Problem, msg};
-use super::source::Source;
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::source::Source;
 
 /// Reads a file's bytes, refusing one past [`FILE_BYTES`].
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {

@@ -19,7 +19,7 @@ pub enum Lang {
 impl Lang {
     /// Chinese for any text with a Han character, since mixed text comes from Chinese speakers.
     pub fn of(text: &str) -> Self {
-        if text.chars().any(super::script::is_han) {
+        if text.chars().any(crate::pack::text::script::is_han) {
             Self::Zh
         } else {
             Self::En

@@ -1,4 +1,4 @@
-//! Every limit on input. `docs/limits.md` states them for users.
+//! The limits on input other than rule tables. `docs/limits.md` states them for users.
 
 /// Bytes in one request, message or answer.
 pub(crate) const REQUEST_BYTES: usize = 64 << 10;
@@ -44,22 +44,12 @@ pub(crate) const LEGACY_BYTES: usize = 1 << 20;
 pub(crate) const LEGACY_DEPTH: usize = 16;
 /// Entries in a project profile.
 pub(crate) const PROFILE_ENTRIES: usize = 2_000;
-/// Characters in one pattern.
-pub(crate) const PATTERN_CHARS: usize = 2_000;
-/// Kinds of evidence that one pack declares.
-pub(crate) const EVIDENCE_KINDS: usize = 128;
-/// Levels of brackets in one pattern.
-pub(crate) const PATTERN_DEPTH: usize = 16;
-/// Steps that indexing a pack may take for each word of its patterns, beyond a first million.
-pub(crate) const INDEX_STEPS_PER_WORD: usize = 50;
 /// Values that one slot takes from prose. Every start of a list is a list too, so the cost is its square.
 pub(crate) const LIST_MEMBERS: u32 = 32;
 /// Steps that matching any request may take.
 pub(crate) const MATCH_STEPS: usize = 8_000_000;
 /// Further steps for each of its tokens.
 pub(crate) const MATCH_STEPS_PER_TOKEN: usize = 500;
-/// Whole numbers that one range may stand for.
-pub(crate) const RANGE_ITEMS: i64 = 10_000;
 /// Ranges of epics or stories in one sprint request or answer.
 pub(crate) const SPRINT_RANGES: usize = 100;
 /// Bytes in a document that a gate checks.

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::diagnostic::Diagnostic;
-use super::problem::Severity;
+use crate::pack::text::problem::Severity;
 
 /// What a check found.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]

@@ -8,7 +8,7 @@ use same_file::Handle;
 use tempfile::TempPath;
 
 use super::error::Error;
-use super::problem::{Problem, msg};
+use crate::pack::text::problem::{Problem, msg};
 
 /// The name of standard input among a command's inputs.
 pub(crate) const STDIN: &str = "-";

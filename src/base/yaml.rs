@@ -8,8 +8,8 @@ use serde_saphyr::{DuplicateKeyPolicy, Error, NonFiniteFloatPolicy, Options, Spa
 
 use super::layout::excerpt;
 use super::limits::{FILE_BYTES, YAML_ALIASED, YAML_DEPTH, YAML_NODES};
-use super::problem::{Message, Problem, msg};
-use super::source::Source;
+use crate::pack::text::problem::{Message, Problem, msg};
+use crate::pack::text::source::Source;
 
 /// A value and where it stands.
 #[derive(Debug, Clone, PartialEq)]

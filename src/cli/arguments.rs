@@ -12,8 +12,8 @@ use super::batch::Lines;
 use crate::audit::log::Log;
 use crate::base::error::Error;
 use crate::base::write;
+use crate::pack::Pack;
 use crate::precise::takes_value;
-use crate::rules::pack::Pack;
 
 /// The commands that take a request.
 const TAKE_REQUESTS: [&str; 3] = ["sprint", "parse", "route"];

@@ -15,7 +15,7 @@ use crate::base::error::Error;
 use crate::base::layout::printable;
 use crate::base::limits::REQUEST_BYTES;
 use crate::base::lines;
-use crate::base::problem::{Problem, msg};
+use crate::pack::text::problem::{Problem, msg};
 
 /// JSON may spell each byte of a request with six.
 const LINE_BYTES: usize = 8 * REQUEST_BYTES;

@@ -9,8 +9,8 @@ use super::terminal::Terminal;
 use crate::base::error::Error;
 use crate::base::files;
 use crate::base::lang::Lang;
-use crate::base::source::Source;
 use crate::base::write::STDIN;
+use crate::pack::text::source::Source;
 use crate::rules::{Layers, LiveRules, Messages, Rules};
 
 #[derive(Debug, Clone, Default, Args)]

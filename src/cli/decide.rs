@@ -9,8 +9,8 @@ use super::context::{Context, Format, read_argument};
 use super::terminal::Terminal;
 use crate::base::error::Error;
 use crate::base::layout::table;
-use crate::base::problem::{Problem, msg};
 use crate::decision::{Agenda, Answer, Step, report};
+use crate::pack::text::problem::{Problem, msg};
 use crate::rules::Messages;
 
 #[derive(Debug, Subcommand)]

@@ -5,10 +5,10 @@ use clap::CommandFactory;
 use super::Cli;
 use super::context::Context;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::problem::{Problem, msg};
+use crate::pack::Pack;
+use crate::pack::field::INVALID;
+use crate::pack::text::problem::{Problem, msg};
 use crate::precise::flag_names;
-use crate::rules::pack::Pack;
-use crate::rules::pack::field::INVALID;
 
 /// A name may have one slip, and one more for each so many characters.
 const CHARS_PER_SLIP: usize = 8;

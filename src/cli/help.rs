@@ -13,13 +13,13 @@ use super::flags::own_flags;
 use super::{Cli, Exit, hook};
 use crate::base::error::Error;
 use crate::base::layout::one_line;
-use crate::base::problem::msg;
+use crate::pack::Pack;
+use crate::pack::field::Field;
+use crate::pack::format::table::Kind;
+use crate::pack::text::problem::msg;
 use crate::parse::value::Value;
 use crate::precise::flag_names;
 use crate::rules::Messages;
-use crate::rules::format::table::Kind;
-use crate::rules::pack::Pack;
-use crate::rules::pack::field::Field;
 use crate::sprint;
 
 #[derive(Debug, Args)]

@@ -7,7 +7,7 @@ use super::report;
 use super::terminal::Terminal;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
-use crate::base::problem::{Problem, msg};
+use crate::pack::text::problem::{Problem, msg};
 use crate::rules::{LiveRules, Rules};
 
 impl Context {

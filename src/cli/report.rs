@@ -4,7 +4,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::layout::{excerpt, one_line, printable};
-use crate::base::problem::{LONGEST_QUOTED_LINE, Severity};
+use crate::pack::text::problem::{LONGEST_QUOTED_LINE, Severity};
 use crate::rules::Messages;
 
 /// Renders in colour; the stream strips it where it is no terminal.

@@ -14,9 +14,9 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::base::limits::REQUEST_BYTES;
-use crate::base::problem::{Message, Problem, msg};
-use crate::base::source::Source;
 use crate::base::yaml;
+use crate::pack::text::problem::{Message, Problem, msg};
+use crate::pack::text::source::Source;
 use crate::rules::Rules;
 
 /// Where a plan stands: it has either a `decision` to ask or all its `answers`.

@@ -6,10 +6,10 @@ use super::object::{HISTORY_HEADING, NEXT_AGENT};
 use super::reader::{FEWEST_OPTIONS, Field, Reader, Typing, quoted};
 use super::title;
 use crate::base::lang::Lang;
-use crate::base::problem::{Problem, Severity, msg};
 use crate::base::report::Report;
-use crate::base::source::Source;
 use crate::base::yaml::{self, Kind};
+use crate::pack::text::problem::{Problem, Severity, msg};
+use crate::pack::text::source::Source;
 use crate::rules::Rules;
 
 /// The format's keys, then the two that yitu's own output adds.

@@ -44,7 +44,7 @@ pub(crate) use pick::by_name;
 use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::base::report::Report;
-use crate::base::source::Source;
+use crate::pack::text::source::Source;
 use crate::rules::Rules;
 
 /// Checks one decision object, given as JSON. With `strict`, warnings are errors.

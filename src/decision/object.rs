@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::title;
 use crate::base::layout::{one_line, table};
-use crate::base::problem::msg;
+use crate::pack::text::problem::msg;
 use crate::rules::Messages;
 
 /// The `next_agent` of every decision.

@@ -6,7 +6,7 @@ use std::collections::{BinaryHeap, HashMap, HashSet};
 use super::problems::Entry;
 use super::reader::{FEWEST_OPTIONS, Field, MOST_OPTIONS, Reader, composed, listed, quoted};
 use super::topic::Topic;
-use crate::base::problem::{Severity, msg};
+use crate::pack::text::problem::{Severity, msg};
 
 /// The problems of one round, most urgent first.
 type Group<'a> = Vec<Entry<'a>>;

@@ -3,7 +3,7 @@
 use super::object::Draft;
 use super::pick::by_name;
 use super::reader::{FEWEST_OPTIONS, Field, Reader, quoted};
-use crate::base::problem::msg;
+use crate::pack::text::problem::msg;
 
 const KEYS: [&str; 11] = [
     "id",

@@ -7,10 +7,10 @@ use unicode_normalization::UnicodeNormalization;
 use super::object::Choice;
 use crate::base::layout::excerpt;
 use crate::base::limits::DECISION_FINDINGS;
-use crate::base::problem::{Message, Problem, Severity, msg};
-use crate::base::source::Source;
-use crate::base::suggest::nearest;
 use crate::base::yaml::{Kind, Node};
+use crate::pack::text::problem::{Message, Problem, Severity, msg};
+use crate::pack::text::source::Source;
+use crate::pack::text::suggest::nearest;
 use crate::rules::Rules;
 
 /// How many options a decision offers.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::object::{Choice, Draft, lines};
 use super::pick::Menu;
-use crate::base::problem::msg;
+use crate::pack::text::problem::msg;
 use crate::rules::{Messages, Rules};
 
 pub(super) struct Topic {

@@ -10,9 +10,9 @@ use std::ops::Range;
 use super::chart::{Chart, Match};
 use super::{Account, Doubt, Piece, Polarity, Reading, at_least};
 use crate::base::limits::TOKEN_BITS;
-use crate::base::tokens::{Shape, Tokens};
-use crate::rules::format::table::Cue;
-use crate::rules::pack::{Cause, Pack, Role, Roles};
+use crate::pack::format::table::Cue;
+use crate::pack::text::tokens::{Shape, Tokens};
+use crate::pack::{Cause, Pack, Role, Roles};
 
 /// Explaining a word outweighs everything else.
 const WORD: i32 = 1000;

@@ -5,9 +5,9 @@
 
 use super::chart::Chart;
 use super::{Account, Piece, Reading};
-use crate::base::tokens::{Shape, Tokens};
-use crate::rules::format::table::Cue;
-use crate::rules::pack::{Cause, Pack, Role};
+use crate::pack::format::table::Cue;
+use crate::pack::text::tokens::{Shape, Tokens};
+use crate::pack::{Cause, Pack, Role};
 
 /// Marks that only punctuate. Any other symbol is a word, harmless only where a rule lists it.
 const PUNCTUATION: [char; 7] = [',', '.', ';', ':', '!', '。', '、'];

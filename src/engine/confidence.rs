@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Doubt;
 use crate::base::by_name::ByName;
-use crate::rules::pack::field::FieldId;
-use crate::rules::pack::{Pack, Thresholds};
+use crate::pack::field::FieldId;
+use crate::pack::{Pack, Thresholds};
 
 /// How far a reading can be trusted.
 #[derive(

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{Account, Doubt, Fate, Piece, Polarity, Reading, Statement, subjects, unread};
-use crate::rules::format::table::Cue;
-use crate::rules::pack::field::FieldId;
-use crate::rules::pack::{Cause, Pack, Role, Rule, RuleId};
+use crate::pack::field::FieldId;
+use crate::pack::format::table::Cue;
+use crate::pack::{Cause, Pack, Role, Rule, RuleId};
 
 /// Bounds the search for a statement that agrees, so that a long list costs linear time.
 const MOST_COMPARED: usize = 32;

@@ -6,8 +6,8 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag};
 
 use super::shapes;
-use crate::base::tokens::Tokens;
-use crate::rules::pack::Pack;
+use crate::pack::Pack;
+use crate::pack::text::tokens::Tokens;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Markup {

@@ -27,12 +27,12 @@ use std::ops::Range;
 use chart::Chart;
 
 use crate::base::limits::REQUEST_BYTES;
-use crate::base::problem::{Problem, msg};
-use crate::base::tokens::Tokens;
-use crate::rules::format::table::Cue;
-use crate::rules::pack::field::FieldId;
-use crate::rules::pack::item::Item;
-use crate::rules::pack::{Cause, Pack, Role, Roles, Rule, RuleId};
+use crate::pack::field::FieldId;
+use crate::pack::format::table::Cue;
+use crate::pack::item::Item;
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::tokens::Tokens;
+use crate::pack::{Cause, Pack, Role, Roles, Rule, RuleId};
 
 /// One text as a pack reads it. Reading another into it reuses the buffers.
 #[derive(Debug, Clone, Default)]

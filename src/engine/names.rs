@@ -1,8 +1,8 @@
 //! Words that a pack knows without a rule: its own name, and a field's name beside that field's value.
 
 use super::Reading;
-use crate::rules::format::table::Cue;
-use crate::rules::pack::{Pack, Role};
+use crate::pack::format::table::Cue;
+use crate::pack::{Pack, Role};
 
 /// How many fillers may part a name from its value.
 const REACH: usize = 3;

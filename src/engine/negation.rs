@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::{Account, Piece, Polarity, Reading};
-use crate::rules::format::table::Cue;
-use crate::rules::pack::{Cause, Pack, Role};
+use crate::pack::format::table::Cue;
+use crate::pack::{Cause, Pack, Role};
 
 /// How many pieces may stand between a negation and its value.
 const REACH: usize = 8;

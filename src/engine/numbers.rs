@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use crate::base::tokens::{Shape, Tokens};
-use crate::rules::pack::lexicon::{Numeral, Symbol, reserved};
+use crate::pack::lexicon::{Numeral, Symbol, reserved};
+use crate::pack::text::tokens::{Shape, Tokens};
 
 /// A number or key that starts at a given token.
 pub(super) struct Found {

@@ -6,9 +6,9 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{Fate, Firmness, Reading, Statement};
-use crate::rules::format::table::Cue;
-use crate::rules::pack::field::FieldId;
-use crate::rules::pack::{Cause, Pack, Role};
+use crate::pack::field::FieldId;
+use crate::pack::format::table::Cue;
+use crate::pack::{Cause, Pack, Role};
 
 pub(super) fn settle(reading: &mut Reading, pack: &Pack) {
     if reading.roles.has_any([Cue::Correct]) {

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::base::tokens::{self, Tokens};
-use crate::rules::pack::Shape;
+use crate::pack::Shape;
+use crate::pack::text::tokens::{self, Tokens};
 
 /// Each shape in a text and its tokens, in the order of their starts.
 pub(super) fn find<'p>(

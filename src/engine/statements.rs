@@ -2,12 +2,12 @@
 
 use super::markup::Markup;
 use super::{Account, Fate, Firmness, Origin, Piece, Polarity, Reading, Statement};
-use crate::base::tokens::Shape;
-use crate::rules::format::table::Cue;
-use crate::rules::pack::automaton::Part;
-use crate::rules::pack::field::FieldId;
-use crate::rules::pack::item::{Extent, Item, Scalar};
-use crate::rules::pack::{Cause, Pack, Role};
+use crate::pack::automaton::Part;
+use crate::pack::field::FieldId;
+use crate::pack::format::table::Cue;
+use crate::pack::item::{Extent, Item, Scalar};
+use crate::pack::text::tokens::Shape;
+use crate::pack::{Cause, Pack, Role};
 
 pub(super) fn collect(reading: &mut Reading, pack: &Pack, text: &str) {
     let mut statements = std::mem::take(&mut reading.statements);

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{Account, Fate, Piece, Polarity, Reading, Statement};
-use crate::rules::format::table::Cue;
-use crate::rules::pack::{Cause, Pack};
+use crate::pack::format::table::Cue;
+use crate::pack::{Cause, Pack};
 
 pub(super) fn doubt(reading: &mut Reading, pack: &Pack) {
     if let Some(bytes) = options_per_subject(reading, pack) {

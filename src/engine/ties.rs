@@ -7,10 +7,10 @@ use std::ops::Range;
 
 use super::Reading;
 use super::chart::Match;
-use crate::rules::format::table::Cue;
-use crate::rules::pack::field::FieldId;
-use crate::rules::pack::item::Scalar;
-use crate::rules::pack::{Cause, Pack, Role};
+use crate::pack::field::FieldId;
+use crate::pack::format::table::Cue;
+use crate::pack::item::Scalar;
+use crate::pack::{Cause, Pack, Role};
 
 /// Two cuts that have not met again after so many matches are compared as far as they have come.
 const MOST_MATCHES: usize = 16;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::markup::Markup;
 use super::{Account, Doubt, Piece, Reading};
-use crate::rules::format::table::Cue;
-use crate::rules::pack::{Cause, Role};
+use crate::pack::format::table::Cue;
+use crate::pack::{Cause, Role};
 
 /// Raises one doubt for each aside, and for each stretch of stray words in an order.
 pub(super) fn raise(reading: &mut Reading) {

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use crate::rules::format::weighing::Near;
-use crate::rules::pack::RuleId;
-use crate::rules::pack::weighing::{Kinds, Scope, Verdict, Weighing};
+use crate::pack::RuleId;
+use crate::pack::format::weighing::Near;
+use crate::pack::weighing::{Kinds, Scope, Verdict, Weighing};
 
 /// Evidence lighter than this still counts in the totals, but meets no scope's condition.
 const PRESENT: f64 = 0.5;

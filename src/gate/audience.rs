@@ -7,9 +7,9 @@ use super::signs::{Sign, Signs};
 use super::{headline, id, next_step_line, worded};
 use crate::base::error::Error;
 use crate::base::lang::Lang;
-use crate::base::problem::{Problem, msg};
 use crate::decision::{Choice, Decision, Draft, Round};
 use crate::engine::check_length;
+use crate::pack::text::problem::{Problem, msg};
 use crate::rules::{Messages, Rules};
 
 const TOPIC: &str = "docs";

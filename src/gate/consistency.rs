@@ -11,11 +11,11 @@ use super::{headline, id, next_step_line, worded};
 use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::base::layout::{excerpt, table};
-use crate::base::problem::{Message, msg};
-use crate::base::source::Source;
-use crate::base::tokens::Tokens;
 use crate::base::yaml::Kind;
 use crate::engine::check_length;
+use crate::pack::text::problem::{Message, msg};
+use crate::pack::text::source::Source;
+use crate::pack::text::tokens::Tokens;
 use crate::rules::{Messages, Rules};
 
 const KEYS: [&str; 11] = [

@@ -9,7 +9,7 @@ use super::{Status, Verdict, check_size};
 use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::base::limits::GATED_BYTES;
-use crate::base::problem::{Message, msg};
+use crate::pack::text::problem::{Message, msg};
 use crate::rules::Rules;
 
 const TOPIC: &str = "page";

@@ -5,14 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use super::signs::{Sign, Signs, quotes};
 use super::{headline, id, ledgers};
-use crate::base::digest;
 use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::base::layout::table;
-use crate::base::problem::{Problem, msg};
 use crate::decision::{Choice, Decision, Draft, Round};
 use crate::engine::check_length;
 use crate::engine::confidence::Level;
+use crate::pack::text::digest;
+use crate::pack::text::problem::{Problem, msg};
 use crate::rules::{Messages, Rules};
 
 /// What is to be recorded.

@@ -5,12 +5,12 @@ use serde::Serialize;
 
 use super::signs::Signs;
 use super::{headline, id};
-use crate::base::digest;
 use crate::base::error::Error;
 use crate::base::lang::Lang;
-use crate::base::problem::msg;
 use crate::engine::check_length;
 use crate::engine::confidence::Level;
+use crate::pack::text::digest;
+use crate::pack::text::problem::msg;
 use crate::rules::{Messages, Rules};
 
 /// The intents that start no work of their own.

@@ -6,10 +6,10 @@ use serde::de::value::{Error as ValueError, StrDeserializer};
 use crate::base::error::Error;
 use crate::base::layout::excerpt;
 use crate::base::limits::DECISION_FINDINGS;
-use crate::base::problem::{Message, Problem, msg};
-use crate::base::source::Source;
-use crate::base::suggest::nearest;
 use crate::base::yaml::{self, Node};
+use crate::pack::text::problem::{Message, Problem, msg};
+use crate::pack::text::source::Source;
+use crate::pack::text::suggest::nearest;
 
 const SHOWN_CHARS: usize = 60;
 

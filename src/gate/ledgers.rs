@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::de::value::{Error as ValueError, StrDeserializer};
 
 use super::governance::{RecordIntent, RuleState};
-use crate::base::problem::{Problem, msg};
+use crate::pack::text::problem::{Problem, msg};
 use crate::rules::Rules;
 
 /// A subject and a claim about it, which together call for a record.

@@ -18,7 +18,7 @@ mod tests;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::base::problem::{Message, Problem, msg};
+use crate::pack::text::problem::{Message, Problem, msg};
 use crate::rules::Messages;
 
 /// What a gate found in a document or a reply.

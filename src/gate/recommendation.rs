@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::signs::{Sign, Signs, has_words};
-use crate::base::problem::Problem;
+use crate::pack::text::problem::Problem;
 use crate::rules::Rules;
 
 const BRACKETS: [char; 4] = ['(', '（', '[', '【'];

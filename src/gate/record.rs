@@ -12,8 +12,8 @@ use super::signs::quotes;
 use super::{Status, Verdict};
 use crate::base::error::Error;
 use crate::base::lang::Lang;
-use crate::base::problem::{Message, Problem, msg};
-use crate::base::source::Source;
+use crate::pack::text::problem::{Message, Problem, msg};
+use crate::pack::text::source::Source;
 use crate::rules::Rules;
 
 /// The last two are what `yitu route` adds, so that its decision can be checked as it is.

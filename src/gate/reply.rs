@@ -9,8 +9,8 @@ use super::{Status, Verdict, check_size, recommendation};
 use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::base::limits::GATED_REPLY_BYTES;
-use crate::base::problem::msg;
 use crate::engine::check_length;
+use crate::pack::text::problem::msg;
 use crate::rules::Rules;
 
 pub(super) const TOPIC: &str = "reply";

@@ -6,8 +6,8 @@ use super::prose_lines;
 use super::reply::TOPIC;
 use super::signs::{Sign, Signs, has_words};
 use crate::base::layout::is_table_rule;
-use crate::base::problem::Problem;
-use crate::base::tokens::folded;
+use crate::pack::text::problem::Problem;
+use crate::pack::text::tokens::folded;
 use crate::rules::Rules;
 
 pub(super) struct Scenarios<'a> {

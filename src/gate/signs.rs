@@ -8,13 +8,13 @@ use std::ops::Range;
 
 use crate::base::layout::excerpt;
 use crate::base::limits::REQUEST_BYTES;
-use crate::base::problem::Problem;
-use crate::base::tokens::Tokens;
 use crate::engine::chart::Match;
 use crate::engine::{Piece, Reading};
+use crate::pack::Pack;
+use crate::pack::format::table::Cue;
+use crate::pack::text::problem::Problem;
+use crate::pack::text::tokens::Tokens;
 use crate::rules::Rules;
-use crate::rules::format::table::Cue;
-use crate::rules::pack::Pack;
 
 const PACK: &str = "gate";
 const MOST_QUOTES: usize = 8;

@@ -5,10 +5,10 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::request::Request;
 use super::trace::{TraceEntry, TraceKind};
 use crate::base::layout::{excerpt, table, visible, width};
-use crate::base::problem::msg;
 use crate::engine::confidence::Score;
+use crate::pack::field::FieldId;
+use crate::pack::text::problem::msg;
 use crate::rules::Messages;
-use crate::rules::pack::field::FieldId;
 
 /// Underlines are drawn under lines no wider than this.
 const LINE_WIDTH: usize = 100;

@@ -9,8 +9,8 @@ use super::Parser;
 use super::request::Request;
 use super::value::Value;
 use crate::engine::confidence::{Level, Score};
-use crate::rules::pack::field::FieldId;
-use crate::rules::pack::item::{Extent, Item, Scalar};
+use crate::pack::field::FieldId;
+use crate::pack::item::{Extent, Item, Scalar};
 
 type Written = serde_json::Result<()>;
 
@@ -119,8 +119,8 @@ mod tests {
 
     use super::*;
     use crate::Rules;
-    use crate::base::source::Source;
-    use crate::rules::format::File;
+    use crate::pack::format::File;
+    use crate::pack::text::source::Source;
 
     /// Asserts that the line is the serialized result, and gives it.
     fn line(parser: &mut Parser, text: &str) -> String {

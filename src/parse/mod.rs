@@ -28,12 +28,12 @@ pub use result::{Parsed, Question, Status};
 use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::base::layout::excerpt;
-use crate::base::problem::{Problem, msg};
 use crate::engine::Origin;
+use crate::pack::field::FieldId;
+use crate::pack::format::table::Cue;
+use crate::pack::item::Item;
+use crate::pack::text::problem::{Problem, msg};
 use crate::precise;
-use crate::rules::format::table::Cue;
-use crate::rules::pack::field::FieldId;
-use crate::rules::pack::item::Item;
 use crate::rules::{Messages, Rules};
 
 /// Reads requests with one pack. Keeping it between requests spares their allocations.

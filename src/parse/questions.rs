@@ -7,14 +7,14 @@ use indexmap::IndexSet;
 use super::request::Request;
 use super::value::Value;
 use crate::base::layout::excerpt;
-use crate::base::problem::{Message, msg};
 use crate::decision::{Choice, Decision, Draft, Round};
 use crate::engine::confidence::{Level, Score};
 use crate::engine::{Doubt, Fate, Origin};
+use crate::pack::Cause;
+use crate::pack::field::FieldId;
+use crate::pack::item::{Item, Scalar};
+use crate::pack::text::problem::{Message, msg};
 use crate::precise::given;
-use crate::rules::pack::Cause;
-use crate::rules::pack::field::FieldId;
-use crate::rules::pack::item::{Item, Scalar};
 use crate::rules::{Messages, Rules};
 
 /// A decision has no room for more.

@@ -10,15 +10,15 @@ use super::value::Value;
 use crate::base::by_name::ByName;
 use crate::base::layout::excerpt;
 use crate::base::limits::REQUEST_BYTES;
-use crate::base::problem::{Message, Problem, msg};
 use crate::engine::confidence::Score;
 use crate::engine::{Account, Doubt, Fate, Reading};
+use crate::pack::field::{Field, FieldId};
+use crate::pack::format::table::Cue;
+use crate::pack::item::Item;
+use crate::pack::text::problem::{Message, Problem, msg};
+use crate::pack::{Check, Pack, Role};
 use crate::precise::Split;
 use crate::rules::Messages;
-use crate::rules::format::table::Cue;
-use crate::rules::pack::field::{Field, FieldId};
-use crate::rules::pack::item::Item;
-use crate::rules::pack::{Check, Pack, Role};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Request {

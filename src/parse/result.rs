@@ -12,10 +12,10 @@ use super::trace::TraceEntry;
 use super::value::Value;
 use crate::base::by_name::ByName;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::problem::{Problem, msg};
 use crate::decision::{Decision, Round};
 use crate::engine::confidence::{Confidence, Score};
-use crate::rules::pack::Cause;
+use crate::pack::Cause;
+use crate::pack::text::problem::{Problem, msg};
 
 /// How far a request has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -10,8 +10,8 @@ use super::value::Value;
 use crate::engine::chart::Match;
 use crate::engine::markup::Markup;
 use crate::engine::{Account, Fate, Origin, Piece, Polarity, Statement};
-use crate::rules::pack::field::Field;
-use crate::rules::pack::{Cause, Role, Rule};
+use crate::pack::field::Field;
+use crate::pack::{Cause, Role, Rule};
 
 /// One stretch of a request and what it did, or where a value came from.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]

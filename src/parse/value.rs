@@ -7,10 +7,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::base::layout::excerpt;
-use crate::base::limits::RANGE_ITEMS;
+use crate::pack::field::Field;
+use crate::pack::item::{Extent, Item, Scalar};
+use crate::pack::limits::RANGE_ITEMS;
 use crate::rules::Messages;
-use crate::rules::pack::field::Field;
-use crate::rules::pack::item::{Extent, Item, Scalar};
 
 /// The value of a field. It serializes as plain JSON.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]

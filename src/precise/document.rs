@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::{given, read_items};
 use crate::base::layout::excerpt;
-use crate::base::problem::{Problem, msg};
-use crate::base::source::Source;
-use crate::base::suggest::nearest;
 use crate::base::yaml::{self, Kind, Node};
 use crate::engine::{Origin, Statement};
-use crate::rules::pack::Pack;
-use crate::rules::pack::field::INVALID;
+use crate::pack::Pack;
+use crate::pack::field::INVALID;
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::source::Source;
+use crate::pack::text::suggest::nearest;
 
 const OPTIONS: &str = "options";
 

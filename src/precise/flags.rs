@@ -7,13 +7,13 @@ use pest::iterators::{Pair, Pairs};
 
 use super::{Split, given, read_items};
 use crate::base::layout::excerpt;
-use crate::base::problem::{Problem, msg};
-use crate::base::suggest::nearest;
 use crate::engine::Origin;
-use crate::rules::format::table::Kind;
-use crate::rules::pack::Pack;
-use crate::rules::pack::field::{FieldId, INVALID, read_bool};
-use crate::rules::pack::item::Scalar;
+use crate::pack::Pack;
+use crate::pack::field::{FieldId, INVALID, read_bool};
+use crate::pack::format::table::Kind;
+use crate::pack::item::Scalar;
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::suggest::nearest;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/request.pest"]

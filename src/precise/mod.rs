@@ -8,11 +8,11 @@ use std::ops::Range;
 
 pub(crate) use flags::{flag_names, takes_value};
 
-use crate::base::problem::Problem;
 use crate::engine::{self, Fate, Firmness, Origin, Statement};
-use crate::rules::pack::Pack;
-use crate::rules::pack::field::FieldId;
-use crate::rules::pack::item::Item;
+use crate::pack::Pack;
+use crate::pack::field::FieldId;
+use crate::pack::item::Item;
+use crate::pack::text::problem::Problem;
 
 /// A request, parted into what is given precisely and what is left to read.
 #[derive(Debug)]

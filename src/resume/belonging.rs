@@ -12,12 +12,12 @@ use super::which_task;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::lang::Lang;
-use crate::base::problem::{Problem, msg};
-use crate::base::tokens::{Shape, Tokens, spaced};
 use crate::decision::Decision;
 use crate::engine::check_length;
 use crate::gate::signs::Signs;
 use crate::gate::worded;
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::tokens::{Shape, Tokens, spaced};
 use crate::rules::{Messages, Rules};
 
 /// The task that a message belongs to, or the question of which.

@@ -9,10 +9,11 @@ use serde::Serialize;
 
 use super::root::relative;
 use super::tasks::Task;
-use crate::base::problem::Problem;
-use crate::base::{digest, files};
+use crate::base::files;
 use crate::gate::prose_lines;
 use crate::gate::signs::{Signs, has_words};
+use crate::pack::text::digest;
+use crate::pack::text::problem::Problem;
 use crate::rules::Rules;
 
 const BARS: [char; 2] = ['|', '｜'];

@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::root::{Visit, name_of};
 use super::state;
 use crate::base::layout::excerpt;
-use crate::base::problem::Problem;
 use crate::gate::prose_lines;
 use crate::gate::signs::Signs;
+use crate::pack::text::problem::Problem;
 use crate::rules::Rules;
 
 /// Each state, and whether it leaves a session to resume.

@@ -9,8 +9,8 @@ use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::base::layout::excerpt;
 use crate::base::limits::TASK_NAME_CHARS;
-use crate::base::problem::msg;
-use crate::base::tokens::spaced;
+use crate::pack::text::problem::msg;
+use crate::pack::text::tokens::spaced;
 use crate::rules::Rules;
 
 /// Settles what to carry on with. The daily files serve only where the message names nothing else.

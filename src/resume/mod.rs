@@ -29,9 +29,9 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::base::layout::{one_line, table};
-use crate::base::problem::{Message, msg};
 use crate::decision::{Choice, Decision, Draft, Round};
 use crate::gate::{headline, id, next_step_line, worded};
+use crate::pack::text::problem::{Message, msg};
 use crate::rules::{Messages, Rules};
 
 /// A decision has four options at most, and one is always "none of these".

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::limits::TASK_NAME_CHARS;
-use crate::base::problem::Problem;
 use crate::gate::signs::{Sign, Signs, has_words};
+use crate::pack::text::problem::Problem;
 use crate::rules::Rules;
 
 /// Marks that may stand round a name.

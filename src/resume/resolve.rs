@@ -10,7 +10,7 @@ use super::tasks::{
     Candidate, IDENTITY_FILE, SESSIONS_FILE, Scan, Task, TaskStatus, Tasks, normalized,
 };
 use crate::base::limits::TASK_CHECKPOINTS;
-use crate::base::problem::{Message, Problem, msg};
+use crate::pack::text::problem::{Message, Problem, msg};
 use crate::rules::Rules;
 
 const MOST_LISTED: usize = 5;

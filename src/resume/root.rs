@@ -10,9 +10,9 @@ use serde::Serialize;
 use crate::base::error::Error;
 use crate::base::files;
 use crate::base::limits::PROJECT_DEPTH;
-use crate::base::problem::{Problem, Severity, msg};
-use crate::base::source::Source;
 use crate::base::yaml::{self, Node};
+use crate::pack::text::problem::{Problem, Severity, msg};
+use crate::pack::text::source::Source;
 
 const STATE_FOLDER: &str = ".devcodex";
 const WORKSPACE_MODE: &str = "workspace-namespace";

@@ -1,7 +1,7 @@
 //! Reading the state of a session from the line that gives it.
 
-use crate::base::problem::Problem;
 use crate::gate::signs::{Sign, Signs};
+use crate::pack::text::problem::Problem;
 use crate::rules::Rules;
 
 pub(super) const TOPIC: &str = "state";

@@ -2,9 +2,9 @@
 
 use super::state::{self, TOPIC};
 use super::tasks::TaskStatus;
-use crate::base::problem::Problem;
 use crate::gate::prose_lines;
 use crate::gate::signs::{Sign, Signs, has_words};
+use crate::pack::text::problem::Problem;
 use crate::rules::Rules;
 
 const SEPARATORS: [char; 6] = [':', '：', '|', '=', '—', '–'];

@@ -10,8 +10,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::root::{KINDS, Project, Scope, Unreadable, Visit, name_of};
 use super::status;
 use crate::base::limits::{PROJECT_SCAN, WORKSPACE_SCAN};
-use crate::base::problem::{Problem, msg};
 use crate::base::yaml::Node;
+use crate::pack::text::problem::{Problem, msg};
 use crate::rules::Rules;
 
 pub(super) const IDENTITY_FILE: &str = ".memory/task.json";

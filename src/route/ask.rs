@@ -3,8 +3,8 @@
 use super::card::quoted;
 use super::intent::Intent;
 use super::judge::{Judged, Ranking};
-use crate::base::problem::msg;
 use crate::decision::{Choice, Decision, Draft, Round};
+use crate::pack::text::problem::msg;
 use crate::parse::questions::MOST_OPTIONS;
 use crate::rules::Messages;
 

@@ -9,9 +9,9 @@ use super::checks::Checks;
 use super::intent::Intent;
 use super::judge::{APPLIES, Judged, Ranking};
 use super::profile::Profile;
-use crate::base::problem::msg;
 use crate::engine::confidence::Level;
 use crate::gate::id;
+use crate::pack::text::problem::msg;
 use crate::rules::Messages;
 
 /// Routes ruled out that a card lists.

@@ -5,13 +5,13 @@ use std::ops::Range;
 use smallvec::{SmallVec, smallvec};
 
 use super::pasted::{Material, Pasted};
-use crate::base::problem::Problem;
 use crate::engine::weigh::{Clue, Evidence};
 use crate::engine::{Piece, Reading};
+use crate::pack::Pack;
+use crate::pack::format::table::Cue;
+use crate::pack::text::problem::Problem;
+use crate::pack::weighing::Kinds;
 use crate::rules::Rules;
-use crate::rules::format::table::Cue;
-use crate::rules::pack::Pack;
-use crate::rules::pack::weighing::Kinds;
 
 /// The clues of a message, before any scope has scaled them.
 pub(super) fn find(

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::layout::excerpt;
-use crate::base::problem::{Problem, msg};
 use crate::decision::{Decision, Round, by_name};
+use crate::pack::text::problem::{Problem, msg};
 use crate::rules::{Messages, Rules};
 
 /// A decision that has been answered.

@@ -8,10 +8,10 @@ use super::judge::{Judged, Ranking};
 use crate::base::by_name::ByName;
 use crate::engine::Reading;
 use crate::engine::weigh::Clue;
+use crate::pack::format::weighing::Near;
+use crate::pack::weighing::Kinds;
 use crate::parse::trace::{TraceEntry, TraceKind};
 use crate::parse::value::Value;
-use crate::rules::format::weighing::Near;
-use crate::rules::pack::weighing::Kinds;
 
 /// How the evidence was counted.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]

@@ -6,9 +6,9 @@ use super::intent::{ChatTag, Intent};
 use crate::base::layout::excerpt;
 use crate::engine::confidence::{Level, Score};
 use crate::engine::weigh::{Clue, Totals, apply_scopes};
+use crate::pack::Pack;
+use crate::pack::weighing::{Kinds, Verdict};
 use crate::rules::Rules;
-use crate::rules::pack::Pack;
-use crate::rules::pack::weighing::{Kinds, Verdict};
 
 /// Phrases quoted as the evidence for one thing.
 const MOST_QUOTED: usize = 4;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::base::script::is_han;
+use crate::pack::text::script::is_han;
 use crate::rules::Rules;
 
 const FENCE: &str = "```";

@@ -6,11 +6,11 @@ use super::judge::Judged;
 use crate::base::error::Error;
 use crate::base::files;
 use crate::base::limits::PROFILE_ENTRIES;
-use crate::base::problem::{Problem, msg};
-use crate::base::source::Source;
-use crate::base::suggest::nearest;
-use crate::base::tokens::spaced;
 use crate::base::yaml::{self, Node};
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::source::Source;
+use crate::pack::text::suggest::nearest;
+use crate::pack::text::tokens::spaced;
 
 /// The lists of a profile whose entries, when a message names one, are evidence of this kind.
 const EVIDENCE: [(&str, &str); 4] = [

@@ -12,15 +12,15 @@ use super::{
 };
 use crate::base::error::Error;
 use crate::base::lang::Lang;
-use crate::base::problem::msg;
 use crate::engine::confidence::{Level, Score};
 use crate::engine::weigh::Clue;
 use crate::engine::{Reading, check_length};
 use crate::gate::handoff::{Circumstances, hand_off};
 use crate::gate::id;
+use crate::pack::Pack;
+use crate::pack::text::problem::msg;
 use crate::parse::request::Request;
 use crate::resume::{Outcome, Resumption, Root};
-use crate::rules::pack::Pack;
 use crate::rules::{Messages, Rules};
 
 /// Routes messages. Keeping it between them spares their allocations.

@@ -4,8 +4,8 @@ use super::card::quoted;
 use super::checks::Checks;
 use super::{Card, Finding, Routed, Tally};
 use crate::base::layout::{excerpt, one_line, table};
-use crate::base::problem::msg;
 use crate::gate::id;
+use crate::pack::text::problem::msg;
 use crate::parse::explain;
 use crate::rules::{Messages, Rules};
 

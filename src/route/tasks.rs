@@ -9,7 +9,7 @@ use super::intent::Intent;
 use super::judge::Judged;
 use crate::engine::confidence::Score;
 use crate::engine::weigh::Clue;
-use crate::rules::pack::weighing::Kinds;
+use crate::pack::weighing::Kinds;
 
 /// One of several tasks in a message, routed by itself.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]

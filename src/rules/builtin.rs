@@ -2,33 +2,23 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::format::File;
-use super::pack::Pack;
-use super::pack::automaton::Part::*;
-use super::pack::automaton::{Filter, Move, Opening, Slot};
-use super::pack::pool::{Pool, Span};
-use crate::base::source::Source;
+use crate::pack::Pack;
+use crate::pack::format::File;
+use crate::pack::text::source::Source;
 
 // `PACKS`, `TABLES` (folder, path, text) and `DIGEST`.
 include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
 
-/// A compiled pack. Its largest parts are statics, which take no time to load.
+/// A compiled pack.
 #[derive(Debug)]
 pub(super) struct Embedded {
     pub name: &'static str,
     bytes: &'static [u8],
-    opening_of: &'static [u32],
-    openings: &'static [Opening],
-    moves: &'static [Move],
 }
 
 impl Embedded {
     pub fn unpack(&self) -> Option<Pack> {
-        let mut pack: Pack = postcard::from_bytes(self.bytes).ok()?;
-        pack.automaton.opening_of = self.opening_of.into();
-        pack.automaton.openings = self.openings.into();
-        pack.automaton.moves = Pool(self.moves.into());
-        Some(pack)
+        postcard::from_bytes(self.bytes).ok()
     }
 }
 

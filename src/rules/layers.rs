@@ -8,11 +8,11 @@ use std::{fs, io};
 
 use strays::{broken_link, looks_like_rules};
 
-use super::format::File;
 use crate::base::error::Error;
 use crate::base::files::read_source;
-use crate::base::problem::{Problem, msg};
 use crate::base::write::is_stream;
+use crate::pack::format::File;
+use crate::pack::text::problem::{Problem, msg};
 
 /// Where a project keeps its overlay.
 pub(crate) const PROJECT_FOLDER: &str = ".yitu/rules";

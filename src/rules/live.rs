@@ -15,7 +15,7 @@ use survey::Survey;
 
 use super::{Layers, Rules};
 use crate::base::error::Error;
-use crate::base::problem::{Problem, Severity, msg};
+use crate::pack::text::problem::{Problem, Severity, msg};
 
 /// How long the files must stand still before they are read: a save is often several writes.
 const QUIET: Duration = Duration::from_millis(50);

@@ -1,8 +1,8 @@
 //! Telling a new pack from an overlay in a mistyped folder, whose rules would never apply.
 
 use super::Rules;
-use super::format::{COMMON, File};
-use crate::base::problem::{Problem, Severity, msg};
+use crate::pack::format::{COMMON, File};
+use crate::pack::text::problem::{Problem, Severity, msg};
 
 /// A name this few slips from a built-in pack's may be meant for it.
 const MOST_SLIPS: usize = 2;

@@ -1,31 +1,27 @@
-//! Rule tables: as written in RON (`format`), checked and indexed (`compile`), and as they run (`pack`).
+//! The rules in force: the built-in tables, the overlays laid over them, and reloading.
 
 pub(crate) mod builtin;
-mod catalog;
-pub(crate) mod compile;
-pub(crate) mod format;
 pub(crate) mod layers;
 mod live;
 mod misnamed;
-pub(crate) mod pack;
 mod retired;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use catalog::Catalog;
-pub(crate) use catalog::Messages;
-use format::{COMMON, File};
 pub use layers::Layers;
 pub use live::LiveRules;
-use pack::Pack;
 
+use crate::base::catalog::Catalog;
+pub(crate) use crate::base::catalog::Messages;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::digest;
 use crate::base::error::{Error, Problems};
 use crate::base::lang::Lang;
-use crate::base::problem::{Problem, Severity, msg};
-use crate::base::suggest::nearest;
+use crate::pack::format::{COMMON, File};
+use crate::pack::text::digest;
+use crate::pack::text::problem::{Problem, Severity, msg};
+use crate::pack::text::suggest::nearest;
+use crate::pack::{Pack, compile};
 
 /// One whole, immutable set of rules. Cloning it is cheap.
 #[derive(Debug, Clone)]
@@ -191,6 +187,13 @@ impl Rules {
     /// A `weights` entry.
     pub(crate) fn weight(&self, key: &str) -> f64 {
         self.set.catalog.weight(key)
+    }
+}
+
+impl Error {
+    /// Each finding with its place and its mend, worded by `rules` in `lang`.
+    pub fn diagnostics(&self, rules: &Rules, lang: Lang) -> Vec<Diagnostic> {
+        rules.messages(lang).diagnose_all(&self.problems())
     }
 }
 

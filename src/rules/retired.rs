@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::builtin;
-use super::format::File;
-use super::format::located::Located;
-use crate::base::problem::{Problem, Severity, msg};
+use crate::pack::format::File;
+use crate::pack::format::located::Located;
+use crate::pack::text::problem::{Problem, Severity, msg};
 
 /// An old export has hundreds. The changelog's table has them all.
 const MOST_NAMED: usize = 5;

@@ -1,12 +1,12 @@
 //! "把 FIELD 改成 VALUE" and "set FIELD to VALUE": any setting by its name or label, a team's own included.
 
 use super::project::Loaded;
-use crate::base::tokens::folded;
 use crate::engine::Origin;
+use crate::pack::field::FieldId;
+use crate::pack::format::table::Kind;
+use crate::pack::item::Scalar;
+use crate::pack::text::tokens::folded;
 use crate::precise::{Split, given};
-use crate::rules::format::table::Kind;
-use crate::rules::pack::field::FieldId;
-use crate::rules::pack::item::Scalar;
 
 const CLAUSE_ENDS: [char; 6] = [',', '，', ';', '；', '。', '\n'];
 

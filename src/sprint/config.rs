@@ -2,14 +2,14 @@
 
 use super::fields::Fields;
 use crate::base::layout::excerpt;
-use crate::base::problem::{Problem, msg};
-use crate::base::source::Source;
-use crate::base::suggest::nearest;
 use crate::base::yaml::{self, Node};
+use crate::pack::Pack;
+use crate::pack::field::{Field, FieldId, INVALID};
+use crate::pack::item::{Item, Scalar};
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::source::Source;
+use crate::pack::text::suggest::nearest;
 use crate::precise::read_items;
-use crate::rules::pack::Pack;
-use crate::rules::pack::field::{Field, FieldId, INVALID};
-use crate::rules::pack::item::{Item, Scalar};
 
 const SEARCH_PATHS: &str = "status_file_search_paths";
 

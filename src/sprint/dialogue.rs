@@ -9,8 +9,8 @@ use super::session::{Phase, Session};
 use super::turn::Turn;
 use crate::base::layout::excerpt;
 use crate::base::limits::REQUEST_BYTES;
-use crate::base::problem::{Problem, Severity, msg};
 use crate::engine::{Firmness, Origin, Reading, Statement};
+use crate::pack::text::problem::{Problem, Severity, msg};
 
 /// The pack that reads yes, no and modify.
 const REPLY_PACK: &str = "reply";

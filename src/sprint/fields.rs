@@ -1,7 +1,7 @@
 //! The fields of the sprint pack that select stories and stages. Every other field is an option.
 
-use crate::rules::pack::Pack;
-use crate::rules::pack::field::{Field, FieldId};
+use crate::pack::Pack;
+use crate::pack::field::{Field, FieldId};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Fields {

@@ -6,12 +6,12 @@ use super::spec;
 use super::stages::{Stage, Stages};
 use super::turn::Turn;
 use crate::base::layout::excerpt;
-use crate::base::problem::{Problem, msg};
 use crate::engine::{Doubt, Fate, Statement};
+use crate::pack::Cause;
+use crate::pack::field::INVALID;
+use crate::pack::item::{Extent, Scalar};
+use crate::pack::text::problem::{Problem, msg};
 use crate::parse::request::Request;
-use crate::rules::pack::Cause;
-use crate::rules::pack::field::INVALID;
-use crate::rules::pack::item::{Extent, Scalar};
 
 pub(super) const NEXT: &str = "next";
 const CURRENT: &str = "current";

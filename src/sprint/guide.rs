@@ -8,8 +8,8 @@ use super::plan::Wish;
 use super::result::Status;
 use super::session::{Phase, Session};
 use crate::base::layout::{excerpt, table};
-use crate::base::problem::{Problem, msg};
 use crate::decision::{Choice, Decision, Draft, Round};
+use crate::pack::text::problem::{Problem, msg};
 use crate::parse::value::Value;
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -10,12 +10,12 @@ use super::turn::Turn;
 use crate::base::error::Error;
 use crate::base::files::read_source;
 use crate::base::layout::excerpt;
-use crate::base::problem::{Problem, msg};
-use crate::base::suggest::nearest;
+use crate::pack::field::INVALID;
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::suggest::nearest;
+use crate::pack::{Pack, Runner};
 use crate::parse::request::Request;
 use crate::rules::Rules;
-use crate::rules::pack::field::INVALID;
-use crate::rules::pack::{Pack, Runner};
 
 /// Where to find a project's files, and what to override in them.
 #[derive(Debug, Clone, Default)]

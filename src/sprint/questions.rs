@@ -7,15 +7,15 @@ use super::result::Status;
 use super::runner;
 use super::session::{Phase, Session};
 use crate::base::layout::excerpt;
-use crate::base::problem::msg;
 use crate::decision::{Choice, Decision, Draft, Round};
 use crate::engine::confidence::Level;
 use crate::engine::{Doubt, Origin};
+use crate::pack::Cause;
+use crate::pack::item::Scalar;
+use crate::pack::text::problem::msg;
 use crate::parse::questions::{Asking, Effect, MOST_OPTIONS, Offer, Outcome};
 use crate::parse::trace::{TraceEntry, TraceKind};
 use crate::precise::given;
-use crate::rules::pack::Cause;
-use crate::rules::pack::item::Scalar;
 
 /// A turn, and a doubt of that turn.
 type Place = (usize, usize);

@@ -10,14 +10,14 @@ use super::plan::Plan;
 use super::session::{Phase, Session};
 use crate::base::by_name::ByName;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::problem::{Problem, Severity, msg};
 use crate::decision::Decision;
 use crate::engine::confidence::{Confidence, Score};
+use crate::pack::field::FieldId;
+use crate::pack::text::problem::{Problem, Severity, msg};
 use crate::parse::Question;
 use crate::parse::request::Concern;
 use crate::parse::trace::TraceEntry;
 use crate::parse::value::Value;
-use crate::rules::pack::field::FieldId;
 
 /// How a sprint request stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]

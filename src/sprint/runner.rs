@@ -8,11 +8,11 @@ use super::board::{Board, Filter, Target};
 use super::plan::Wish;
 use super::project::Loaded;
 use super::stages::Stage;
-use crate::base::problem::{Problem, msg};
 use crate::engine::{Doubt, Statement};
+use crate::pack::field::FieldId;
+use crate::pack::text::problem::{Problem, msg};
 use crate::parse::questions::{Effect, Offer};
 use crate::parse::request::Request;
-use crate::rules::pack::field::FieldId;
 
 const NEEDS_RUNNER: &str = "needs_runner";
 const RUNNER_LACKS: &str = "runner_lacks";

@@ -8,13 +8,13 @@ use super::result::{ParseSource, Status};
 use super::turn::Turn;
 use crate::base::lang::Lang;
 use crate::base::layout::excerpt;
-use crate::base::problem::{Problem, msg};
 use crate::engine::Doubt;
 use crate::engine::confidence::{Level, Score};
+use crate::pack::Cause;
+use crate::pack::field::{Field, INVALID};
+use crate::pack::text::problem::{Problem, msg};
 use crate::parse::request::Request;
 use crate::parse::trace::TraceEntry;
-use crate::rules::pack::Cause;
-use crate::rules::pack::field::{Field, INVALID};
 use crate::rules::{Messages, Rules};
 
 /// A sprint request and the dialogue about it. It never waits: give it answers, and ask for its result.

@@ -6,11 +6,11 @@ use pest::iterators::Pair;
 use super::board::Board;
 use super::fields::Side;
 use crate::base::layout::excerpt;
-use crate::base::problem::{Problem, msg};
 use crate::engine::{Origin, Statement};
+use crate::pack::field::INVALID;
+use crate::pack::item::{Extent, Item, Scalar};
+use crate::pack::text::problem::{Problem, msg};
 use crate::precise::given;
-use crate::rules::pack::field::INVALID;
-use crate::rules::pack::item::{Extent, Item, Scalar};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/spec.pest"]

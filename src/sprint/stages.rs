@@ -1,7 +1,7 @@
 //! The stages of a story's pipeline, and which stories are ready for each.
 
 use super::board::{Board, Class, Epic, Selection, Skip, Story};
-use crate::rules::pack::item::Item;
+use crate::pack::item::Item;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stage {

@@ -11,8 +11,8 @@ use super::ground::NEXT;
 use super::spec::ALL;
 use super::stages::Stages;
 use crate::engine::{Polarity, Reading, Statement};
-use crate::rules::format::table::Cue;
-use crate::rules::pack::item::{Extent, Item, Scalar};
+use crate::pack::format::table::Cue;
+use crate::pack::item::{Extent, Item, Scalar};
 
 #[derive(Debug, Default)]
 pub(super) struct Targets {
@@ -155,6 +155,11 @@ impl Resolver<'_> {
         };
         if statement.piece().is_none() || self.is_kept(statement) {
             return (vec![target], true);
+        }
+        // "7-6 - 1" runs backwards, and so is no range.
+        if matches!(statement.item.extent, Extent::Through(Scalar::Int(to)) if to < number(&Scalar::text(rest)).into())
+        {
+            return (vec![Target::Story(key)], false);
         }
         let epic_number = number(&Scalar::text(epic));
         let epics = || self.epics_near(said, index);

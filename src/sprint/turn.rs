@@ -3,8 +3,8 @@
 use super::assignment;
 use super::project::Loaded;
 use super::spec::{self, Spec};
-use crate::base::problem::Problem;
 use crate::engine::{Fate, Statement};
+use crate::pack::text::problem::Problem;
 use crate::parse::request::Request;
 use crate::precise::Split;
 

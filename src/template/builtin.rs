@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::base::error::Error;
 use crate::base::files;
 use crate::base::lang::Lang;
-use crate::base::source::Source;
+use crate::pack::text::source::Source;
 
 /// Where a project keeps its own versions.
 const PROJECT_FOLDER: &str = ".yitu/templates";

@@ -202,7 +202,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::base::{source::Source, yaml};
+    use crate::base::yaml;
+    use crate::pack::text::source::Source;
 
     proptest! {
         #![proptest_config(crate::template::tests::seeded(512))]

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::findings::{At, Findings, quoted};
-use crate::base::problem::{Problem, Severity, msg};
 use crate::base::yaml::{self, Kind, Node};
+use crate::pack::text::problem::{Problem, Severity, msg};
 use crate::rules::Rules;
 
 /// A map's key and value nodes, by name.

@@ -2,10 +2,10 @@
 
 use crate::base::layout::excerpt;
 use crate::base::limits::TEMPLATE_FINDINGS;
-use crate::base::problem::{LONGEST_QUOTED_LINE, Message, Problem, Severity, msg};
-use crate::base::source::Source;
-use crate::base::suggest::nearest;
 use crate::base::yaml::Node;
+use crate::pack::text::problem::{LONGEST_QUOTED_LINE, Message, Problem, Severity, msg};
+use crate::pack::text::source::Source;
+use crate::pack::text::suggest::nearest;
 use crate::rules::Rules;
 
 /// How many lines, or names, are searched to make a message more helpful.

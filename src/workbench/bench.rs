@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use crate::base::error::{Error, Problems};
+use crate::pack::compile::compile;
+use crate::pack::compile::merge::{Draft, Written};
+use crate::pack::format::table::RuleDraft;
+use crate::pack::format::{COMMON, File};
+use crate::pack::{Pack, RuleId};
 use crate::rules::Rules;
-use crate::rules::compile::compile;
-use crate::rules::compile::merge::{Draft, Written};
-use crate::rules::format::table::RuleDraft;
-use crate::rules::format::{COMMON, File};
-use crate::rules::pack::{Pack, RuleId};
 
 pub(super) struct Bench<'r> {
     pub pack: Arc<Pack>,

@@ -1,8 +1,8 @@
 //! What a chosen match came to, once the whole request was read.
 
 use crate::engine::{Fate, Origin, Reading, Statement};
-use crate::rules::pack::weighing::Weighing;
-use crate::rules::pack::{Pack, Role, RuleId};
+use crate::pack::weighing::Weighing;
+use crate::pack::{Pack, Role, RuleId};
 
 impl Reading {
     /// The indexes of the pieces that a rule won.

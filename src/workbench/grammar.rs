@@ -6,12 +6,12 @@
 use indexmap::IndexMap;
 
 use super::bench::Bench;
-use crate::base::tokens::Tokens;
-use crate::rules::format::located::Located;
-use crate::rules::format::pattern::{self, Node};
-use crate::rules::format::table::Kind;
-use crate::rules::pack::field::FieldId;
-use crate::rules::pack::lexicon::{Symbol, reserved};
+use crate::pack::field::FieldId;
+use crate::pack::format::located::Located;
+use crate::pack::format::pattern::{self, Node};
+use crate::pack::format::table::Kind;
+use crate::pack::lexicon::{Symbol, reserved};
+use crate::pack::text::tokens::Tokens;
 
 /// The classes that a list slot uses without naming them.
 pub(super) const LIST_CLASSES: [&str; 2] = ["list_and", "list_to"];

@@ -5,12 +5,12 @@ use serde::Serialize;
 
 use super::bench::Bench;
 use crate::base::error::Error;
+use crate::pack::compile::merge::Written;
+use crate::pack::field::Field;
+use crate::pack::format::table::Kind;
+use crate::pack::{Pack, Role, Rule};
 use crate::parse::value::Value;
 use crate::rules::Rules;
-use crate::rules::compile::merge::Written;
-use crate::rules::format::table::Kind;
-use crate::rules::pack::field::Field;
-use crate::rules::pack::{Pack, Role, Rule};
 
 /// The rules in force.
 #[derive(Debug, Serialize, JsonSchema)]

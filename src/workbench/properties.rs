@@ -11,11 +11,11 @@ use super::bench::Bench;
 use super::grammar::Grammar;
 use super::why_not::naive::Naive;
 use crate::Value;
-use crate::base::source::Source;
 use crate::engine::Reading;
+use crate::pack::format::File;
+use crate::pack::text::source::Source;
 use crate::parse::Parser;
 use crate::rules::Rules;
-use crate::rules::format::File;
 
 /// Few enough that phrases overlap, nest and share their beginnings.
 const WORDS: &[&str] = &["red", "fox", "quick", "红", "狐", "红狐", ","];

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::RULE_FINDINGS;
-use crate::base::problem::{Message, Problem, Severity, msg};
+use crate::pack::text::problem::{Message, Problem, Severity, msg};
 use crate::rules::Messages;
 
 /// Findings about rule tables, each list in the order of files and lines.

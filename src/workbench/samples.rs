@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::grammar::{Class, ClassId, Grammar, Term};
 use crate::base::limits::{LINT_SAMPLES, LINT_SAMPLES_PER_PATTERN};
-use crate::base::script::is_han;
-use crate::rules::pack::lexicon::{Symbol, reserved};
+use crate::pack::lexicon::{Symbol, reserved};
+use crate::pack::text::script::is_han;
 
 /// Classes that hold classes can be endless, or double in length at each level.
 const DEEPEST_CLASS: usize = 12;

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::problem::{Problem, msg};
-use crate::base::source::Source;
 use crate::base::write::is_device_name;
-use crate::rules::format::COMMON;
+use crate::pack::format::COMMON;
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::source::Source;
 use crate::rules::{Rules, builtin};
 
 const STARTER_PACK: &str = include_str!("../../rules/workbench/starter-pack.txt");

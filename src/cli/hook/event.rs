@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::base::layout::excerpt;
 use crate::base::limits::FILE_BYTES;
-use crate::base::problem::{Problem, msg};
+use crate::pack::text::problem::{Problem, msg};
 
 /// A prompt event. Its other keys are passed over.
 #[derive(Debug, Deserialize, JsonSchema)]

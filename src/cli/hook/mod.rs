@@ -15,7 +15,7 @@ use super::context::{Context, Format};
 use super::route::RouterArgs;
 use crate::base::error::Error;
 use crate::base::limits::REQUEST_BYTES;
-use crate::base::problem::{Problem, msg};
+use crate::pack::text::problem::{Problem, msg};
 pub(super) use event::Event;
 use event::Kind;
 
@@ -85,7 +85,7 @@ fn route(event: &Event, args: &HookArgs, context: &Context) -> Result<Option<Str
     // One setting serves all of a user's projects, and most of them keep no tasks.
     let mut router = args.router.open(context)?.without_unused_root();
     let routed = router.route(&prose)?;
-    context.report(&routed.warnings);
+    context.warn(&routed.warnings);
     let addition = msg!("hook.context", route = routed.brief(&context.rules));
     Ok(Some(context.rules.messages(routed.lang).text(addition)))
 }

@@ -8,7 +8,7 @@ use rmcp::model::ErrorCode;
 use serde_json::Value;
 
 use crate::base::limits::{MCP_BATCH, MCP_DEPTH, MCP_MESSAGE_BYTES};
-use crate::base::problem::{Message, msg};
+use crate::pack::text::problem::{Message, msg};
 
 /// How much of a line is read at a time.
 const PART_BYTES: u64 = 64 << 10;

@@ -22,8 +22,8 @@ use super::Exit;
 use super::context::Context;
 use crate::base::error::Error;
 use crate::base::layout::excerpt;
-use crate::base::problem::{Problem, msg};
-use crate::base::suggest::nearest;
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::suggest::nearest;
 use root::Root;
 use tool::Tool;
 

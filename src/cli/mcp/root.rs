@@ -10,9 +10,9 @@ use serde_json::Value;
 use crate::base::error::Error;
 use crate::base::files;
 use crate::base::layout::excerpt;
-use crate::base::problem::{Problem, msg};
-use crate::base::source::Source;
 use crate::cli::context::Context;
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::source::Source;
 use crate::template::{self, Input, Template};
 
 /// A path under the server's folder, `{"text": "…"}` for a file's content, or the data itself.

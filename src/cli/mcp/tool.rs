@@ -14,10 +14,10 @@ use super::root::Root;
 use crate::base::error::Error;
 use crate::base::layout::excerpt;
 use crate::base::limits::MCP_ANSWERS;
-use crate::base::problem::{Problem, msg};
 use crate::cli::context::Context;
 use crate::cli::output::Failure;
 use crate::cli::schema::{self, Describe};
+use crate::pack::text::problem::{Problem, msg};
 
 /// The arguments of a tool, and the work that they call for.
 pub(super) trait Call: DeserializeOwned + JsonSchema {

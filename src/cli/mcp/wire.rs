@@ -18,8 +18,8 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use super::line::{Line, Refusal};
 use crate::base::error::Error;
 use crate::base::layout::excerpt;
-use crate::base::problem::{Problem, msg};
 use crate::cli::context::Context;
+use crate::pack::text::problem::{Problem, msg};
 
 /// Answers stdin on stdout until it ends.
 pub(super) fn serve(server: impl ServerHandler, context: &Context) -> Result<(), Error> {

@@ -8,9 +8,9 @@ use serde::Serialize;
 
 use super::github;
 use crate::base::error::Error;
-use crate::base::problem::{Problem, Severity};
 use crate::cli::context::{Context, Format, read_argument};
 use crate::cli::{Exit, flags};
+use crate::pack::text::problem::{Problem, Severity};
 use crate::rules::Rules;
 use crate::workbench::check::lint;
 use crate::workbench::report::Findings;

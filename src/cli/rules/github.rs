@@ -1,7 +1,7 @@
 //! Diagnostics as GitHub Actions workflow commands, which show beside the lines of a pull request.
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::problem::Severity;
+use crate::pack::text::problem::Severity;
 
 pub(super) fn annotations(diagnostics: &[Diagnostic]) -> String {
     diagnostics

@@ -4,9 +4,9 @@ use clap::Args;
 
 use crate::base::error::Error;
 use crate::base::layout::{excerpt, table};
-use crate::base::problem::msg;
 use crate::cli::Exit;
 use crate::cli::context::Context;
+use crate::pack::text::problem::msg;
 use crate::rules::Messages;
 use crate::workbench::list::{Entry, FieldEntry, Listing, PackListing, RuleEntry};
 

@@ -9,9 +9,9 @@ use crate::audit::diff::{Diff, Replay};
 use crate::audit::gaps;
 use crate::audit::requests::Input;
 use crate::base::error::Error;
-use crate::base::problem::{Message, Problem, msg};
 use crate::cli::Exit;
 use crate::cli::context::{Context, Format};
+use crate::pack::text::problem::{Message, Problem, msg};
 use crate::rules::{Layers, Rules};
 
 #[derive(Debug, Args)]

@@ -9,10 +9,10 @@ use serde::Serialize;
 
 use crate::base::error::Error;
 use crate::base::layout::shell_word;
-use crate::base::problem::{Problem, msg};
 use crate::base::write::{self, Existing};
 use crate::cli::Exit;
 use crate::cli::context::Context;
+use crate::pack::text::problem::{Problem, msg};
 use crate::rules::Layers;
 use crate::rules::layers::PROJECT_FOLDER;
 use crate::workbench::scaffold::{self, NewFile};

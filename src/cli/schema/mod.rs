@@ -16,8 +16,8 @@ use super::context::{Context, Format};
 use super::output::Failure;
 use crate::base::error::Error;
 use crate::base::layout::{excerpt, table};
-use crate::base::problem::{Problem, msg};
-use crate::base::suggest::nearest;
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::suggest::nearest;
 
 /// A type's `json_schema`.
 pub(super) type Describe = fn(&mut SchemaGenerator) -> Schema;

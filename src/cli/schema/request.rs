@@ -4,10 +4,10 @@ use schemars::{Schema, json_schema};
 use serde_json::{Map, Value as Json, json};
 
 use crate::base::lang::Lang;
+use crate::pack::Pack;
+use crate::pack::field::Field;
+use crate::pack::format::table::Kind;
 use crate::rules::Rules;
-use crate::rules::format::table::Kind;
-use crate::rules::pack::Pack;
-use crate::rules::pack::field::Field;
 
 /// No field is required: one that is missing is asked for. Any may also stand under `options`.
 pub(super) fn of(pack: &Pack) -> Schema {

@@ -8,10 +8,10 @@ use serde::Serialize;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
-use crate::base::problem::msg;
 use crate::base::write::{self, Existing};
 use crate::cli::Exit;
 use crate::cli::context::{Context, Format};
+use crate::pack::text::problem::msg;
 
 #[derive(Debug, Clone, Args)]
 pub(super) struct Destination {

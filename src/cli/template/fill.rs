@@ -10,10 +10,10 @@ use super::answers::Answers;
 use super::destination::Destination;
 use super::load;
 use crate::base::error::Error;
-use crate::base::problem::msg;
 use crate::cli::Exit;
 use crate::cli::context::{Context, Format};
 use crate::cli::terminal::Terminal;
+use crate::pack::text::problem::msg;
 use crate::template::{self, Desk, Ending, Input, Missing, Mode, Template, Values};
 
 #[derive(Debug, Args)]

@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
-use crate::base::problem::{Message, msg};
 use crate::cli::context::Context;
 use crate::cli::output::stdout_error;
+use crate::pack::text::problem::{Message, msg};
 use crate::route::Routed;
 use crate::sprint::{Sprint, Status};
 use crate::template::{Template, render_result};

@@ -16,12 +16,12 @@ pub(crate) use self::path::Path;
 use self::seeds::Seeds;
 use self::walk::Walk;
 use super::at_least;
-use crate::base::problem::{Problem, msg};
-use crate::base::tokens::Tokens;
-use crate::rules::pack::automaton::{Filter, Kind, Slot};
-use crate::rules::pack::item::Scalar;
-use crate::rules::pack::lexicon::{Numeral, Symbol};
-use crate::rules::pack::{Pack, RuleId};
+use crate::pack::automaton::{Filter, Kind, Slot};
+use crate::pack::item::Scalar;
+use crate::pack::lexicon::{Numeral, Symbol};
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::tokens::Tokens;
+use crate::pack::{Pack, RuleId};
 
 /// How many skippable words in a row a phrase passes over.
 pub(crate) const MOST_SKIPS: usize = 3;

@@ -6,11 +6,11 @@ use smallvec::SmallVec;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::limits::TOKEN_BITS;
-use crate::base::tokens::Tokens;
-use crate::rules::pack::Pack;
-use crate::rules::pack::automaton::{Part, Slot};
-use crate::rules::pack::item::Scalar;
-use crate::rules::pack::lexicon::{Symbol, reserved};
+use crate::pack::Pack;
+use crate::pack::automaton::{Part, Slot};
+use crate::pack::item::Scalar;
+use crate::pack::lexicon::{Symbol, reserved};
+use crate::pack::text::tokens::Tokens;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Path {

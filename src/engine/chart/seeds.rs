@@ -6,12 +6,12 @@ use aho_corasick::automaton::StateID;
 
 use super::path::{Content, Path};
 use super::walk::Walk;
-use crate::base::tokens::{Shape, Token, Tokens};
 use crate::engine::numbers::Numbers;
 use crate::engine::shapes;
-use crate::rules::pack::han::Scanner;
-use crate::rules::pack::lexicon::{Lexicon, Numeral, Spelling, Symbol, reserved};
-use crate::rules::pack::{self, Pack};
+use crate::pack::han::Scanner;
+use crate::pack::lexicon::{Lexicon, Numeral, Spelling, Symbol, reserved};
+use crate::pack::text::tokens::{Shape, Token, Tokens};
+use crate::pack::{self, Pack};
 
 pub(super) struct Seeds<'a> {
     lexicon: &'a Lexicon,

@@ -3,13 +3,11 @@
 use super::path::{Content, Path};
 use super::{Chart, Column, Edge, MOST_SKIPS, Match};
 use crate::base::limits::{LIST_MEMBERS, MATCH_STEPS, MATCH_STEPS_PER_TOKEN};
-use crate::base::tokens::{Shape, Tokens};
 use crate::engine::at_least;
-use crate::rules::pack::RuleId;
-use crate::rules::pack::automaton::{
-    Accept, Automaton, Filter, Move, Opening, Outcome, Part, Slot,
-};
-use crate::rules::pack::lexicon::{Symbol, reserved};
+use crate::pack::RuleId;
+use crate::pack::automaton::{Accept, Automaton, Filter, Move, Opening, Outcome, Part, Slot};
+use crate::pack::lexicon::{Symbol, reserved};
+use crate::pack::text::tokens::{Shape, Tokens};
 
 pub(super) struct Walk<'a> {
     chart: &'a mut Chart,

@@ -9,8 +9,8 @@ mod records;
 use super::id;
 use super::signs::Signs;
 use crate::base::limits::REQUEST_BYTES;
-use crate::base::source::Source;
 use crate::engine::Reading;
+use crate::pack::text::source::Source;
 use crate::{Lang, Rules};
 
 fn is_valid(decision: &impl serde::Serialize) -> bool {

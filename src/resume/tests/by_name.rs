@@ -1,7 +1,7 @@
 //! Resuming by a task's name: the match order, every outcome, and the bounds of the root.
 
 use super::*;
-use crate::base::digest::sha256;
+use crate::pack::text::digest::sha256;
 
 fn chosen(found: &Resumption) -> &str {
     &found

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::is_table;
-use crate::base::problem::{Problem, msg};
+use crate::pack::text::problem::{Problem, msg};
 
 /// No link's target is longer.
 const LONGEST_TARGET: u64 = 4096;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::base::layout::excerpt;
-use crate::base::problem::{Message, Problem, msg};
-use crate::base::source::Source;
+use crate::pack::text::problem::{Message, Problem, msg};
+use crate::pack::text::source::Source;
 
 /// A message names this many items, and counts the rest.
 const MOST_LISTED: usize = 8;

@@ -7,9 +7,10 @@ use indexmap::{IndexMap, IndexSet};
 use super::NOT_FOUND;
 use super::findings::listing;
 use crate::base::error::Error;
+use crate::base::files;
 use crate::base::layout::excerpt;
-use crate::base::problem::{Problem, msg};
-use crate::base::{files, yaml};
+use crate::base::yaml;
+use crate::pack::text::problem::{Problem, msg};
 use crate::rules::Rules;
 
 const PROJECT_ROOT: &str = "{project-root}";

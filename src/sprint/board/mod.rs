@@ -26,8 +26,8 @@ pub(crate) use target::Target;
 
 use crate::base::error::Error;
 use crate::base::files;
-use crate::base::problem::{Problem, msg};
-use crate::base::source::Source;
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::source::Source;
 use crate::rules::Rules;
 
 const NOT_FOUND: &str = "status_file_not_found";

@@ -5,9 +5,9 @@ use indexmap::IndexMap;
 use super::findings::{Finding, Flaw};
 use super::keys::Key;
 use crate::base::layout::excerpt;
-use crate::base::problem::{Problem, msg};
-use crate::base::source::Source;
 use crate::base::yaml::{self, Kind, Node};
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::source::Source;
 
 const SECTION: &str = "development_status";
 

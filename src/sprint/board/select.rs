@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::findings::{self, listing};
 use super::target::{Reach, Remark, Target};
 use super::{Board, Class, Epic, Story, keys};
-use crate::base::problem::{Problem, msg};
+use crate::pack::text::problem::{Problem, msg};
 
 /// Which of an epic's stories to take.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

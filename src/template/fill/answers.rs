@@ -1,7 +1,7 @@
 //! Where in the values the interview stands, and saving what it learns there.
 
 use super::{Asked, Interview, Stop};
-use crate::base::problem::Problem;
+use crate::pack::text::problem::Problem;
 use crate::template::values::{Entry, Step};
 
 impl Interview<'_> {

@@ -11,7 +11,7 @@ use super::values::{Entry, Needs, Path, Step, Uses, Values};
 use super::{Input, Template, render};
 use crate::base::error::Error;
 use crate::base::lang::Lang;
-use crate::base::problem::{Message, msg};
+use crate::pack::text::problem::{Message, msg};
 use crate::rules::Messages;
 
 /// The other side of the interview: a terminal, and somewhere to keep the answers.

@@ -1,7 +1,7 @@
 //! The questions of one section: its variables, choices, text, items and rows.
 
 use super::{Asked, Interview};
-use crate::base::problem::msg;
+use crate::pack::text::problem::msg;
 use crate::template::findings::{At, quoted};
 use crate::template::model::Section;
 use crate::template::text::{self, Text, braced};

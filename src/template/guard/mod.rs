@@ -14,9 +14,9 @@ use super::model::descendants;
 use super::values::Values;
 use super::{Mode, Template, render};
 use crate::base::limits::TEMPLATE_INPUT_BYTES;
-use crate::base::problem::{Problem, Severity, msg};
-use crate::base::source::Source;
-use crate::base::suggest::nearest;
+use crate::pack::text::problem::{Problem, Severity, msg};
+use crate::pack::text::source::Source;
+use crate::pack::text::suggest::nearest;
 
 struct Guard<'a> {
     role: &'a str,

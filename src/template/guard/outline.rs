@@ -4,8 +4,8 @@ use pulldown_cmark::{Event, Parser, Tag};
 
 use super::titles::{EXACT, Titles};
 use crate::base::limits::GUARDED_HEADINGS;
-use crate::base::problem::{Problem, msg};
-use crate::base::source::Source;
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::source::Source;
 use crate::template::markdown::front_matter;
 use crate::template::model::{Access, Section};
 

@@ -19,9 +19,9 @@ use super::markdown::front_matter;
 use super::model::TOP_LEVEL;
 use super::{Strictness, read};
 use crate::base::limits::LEGACY_BYTES;
-use crate::base::problem::{Problem, msg};
-use crate::base::source::Source;
 use crate::base::yaml;
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::source::Source;
 use crate::rules::Rules;
 
 /// The YAML template and the warnings, or else the errors.

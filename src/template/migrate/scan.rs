@@ -1,7 +1,7 @@
 //! A legacy template as a flat run of headings, text and markers.
 
 use super::marker::{self, Marker};
-use crate::base::problem::msg;
+use crate::pack::text::problem::msg;
 use crate::template::findings::{At, Findings};
 use crate::template::markdown::{self, Fence};
 

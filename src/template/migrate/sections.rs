@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::tree::Draft;
 use super::variables::Variables;
 use crate::base::lang::Lang;
-use crate::base::problem::{Message, msg};
+use crate::pack::text::problem::{Message, msg};
 use crate::template::emit::{Field, Yaml};
 use crate::template::findings::At;
 use crate::template::markdown::trim_blank_lines;

@@ -3,7 +3,7 @@
 use super::marker::{Block, Marker};
 use super::scan::{Token, TokenKind};
 use crate::base::limits::{LEGACY_DEPTH, TEMPLATE_SECTIONS};
-use crate::base::problem::{Message, msg};
+use crate::pack::text::problem::{Message, msg};
 use crate::template::findings::{At, Findings, quoted};
 
 /// A section in the making.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::base::layout::width;
-use crate::base::problem::{Message, msg};
+use crate::pack::text::problem::{Message, msg};
 use crate::template::findings::{At, Findings, quoted};
 use crate::template::text::{
     self, Braces, LITERAL_BRACES, braced, is_identifier, snake_case, words,

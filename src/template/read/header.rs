@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Reader;
-use crate::base::problem::msg;
 use crate::base::yaml::Node;
+use crate::pack::text::problem::msg;
 use crate::template::fields::Fields;
 use crate::template::findings::quoted;
 use crate::template::model::Header;

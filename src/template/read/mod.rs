@@ -17,9 +17,9 @@ use super::model::{Data, TOP_LEVEL};
 use super::text::{self, Braces, Text};
 use super::{Strictness, Template};
 use crate::base::limits::{TEMPLATE_TEXT_BYTES, TEMPLATE_VARIABLES, TEMPLATE_WIDTH};
-use crate::base::problem::{Message, Problem, Severity, msg};
-use crate::base::source::Source;
 use crate::base::yaml::{Kind, Node};
+use crate::pack::text::problem::{Message, Problem, Severity, msg};
+use crate::pack::text::source::Source;
 use crate::rules::Rules;
 
 /// The top-level keys that describe a template, as against the body of a YAML document.

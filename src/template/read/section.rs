@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::{Reader, counters};
 use crate::base::limits::TEMPLATE_SECTIONS;
-use crate::base::problem::msg;
 use crate::base::yaml::Node;
+use crate::pack::text::problem::msg;
 use crate::template::fields::Fields;
 use crate::template::findings::quoted;
 use crate::template::model::{Access, DEEPEST_LEVEL, Kind, Section};

@@ -2,8 +2,8 @@
 
 use super::Reader;
 use crate::base::layout::is_table_rule;
-use crate::base::problem::msg;
 use crate::base::yaml::Node;
+use crate::pack::text::problem::msg;
 use crate::template::fields::Fields;
 use crate::template::findings::At;
 use crate::template::markdown::{is_row, trim_blank_lines};

@@ -2,7 +2,7 @@
 
 use super::{Outcome, Renderer, Run};
 use crate::base::limits::TEMPLATE_FINDINGS;
-use crate::base::problem::msg;
+use crate::pack::text::problem::msg;
 use crate::template::Mode;
 use crate::template::findings::listed;
 use crate::template::markdown::{Fence, single_line};

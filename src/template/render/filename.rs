@@ -2,8 +2,8 @@
 
 use super::Renderer;
 use crate::base::layout;
-use crate::base::problem::{Problem, msg};
 use crate::base::write::is_device_name;
+use crate::pack::text::problem::{Problem, msg};
 use crate::template::findings::quoted;
 use crate::template::values::Values;
 use crate::template::{Mode, Template};

@@ -1,8 +1,8 @@
 //! Front matter: the template's own lines, with values that cannot change their YAML structure.
 
 use super::{Outcome, Renderer};
-use crate::base::source::Source;
 use crate::base::yaml;
+use crate::pack::text::source::Source;
 use crate::template::markdown::single_line;
 use crate::template::text::Text;
 

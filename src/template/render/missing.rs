@@ -2,7 +2,7 @@
 
 use super::Renderer;
 use crate::base::limits::TEMPLATE_VARIABLES;
-use crate::base::problem::{Message, Severity, msg};
+use crate::pack::text::problem::{Message, Severity, msg};
 use crate::template::findings::{At, listed};
 use crate::template::{Missing, Mode};
 

@@ -26,7 +26,7 @@ use super::values::{Entry, Path, Step, Values};
 use super::{Missing, Mode, Template};
 use crate::base::layout::is_table_rule;
 use crate::base::limits::TEMPLATE_OUTPUT_BYTES;
-use crate::base::problem::{Problem, msg};
+use crate::pack::text::problem::{Problem, msg};
 
 /// The entry of a section that the values do not mention.
 static NOTHING: LazyLock<Entry> = LazyLock::new(Entry::default);

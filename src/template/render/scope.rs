@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::base::problem::{Message, msg};
+use crate::pack::text::problem::{Message, msg};
 use crate::template::findings::{At, quoted};
 use crate::template::values::{Entry, Value};
 

@@ -5,8 +5,9 @@ use pulldown_cmark::{Event, Options, Parser};
 use serde_json::json;
 
 use super::{input, parsed, seeded, with_sections};
-use crate::base::problem::msg;
-use crate::base::{source::Source, yaml};
+use crate::base::yaml;
+use crate::pack::text::problem::msg;
+use crate::pack::text::source::Source;
 use crate::template::markdown::front_matter;
 use crate::template::{Input, Mode, Strictness, Template, check, migrate, render_result};
 use crate::{Lang, Rules};

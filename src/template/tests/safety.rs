@@ -5,7 +5,8 @@ use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::json;
 
 use super::{input, kinds, parsed, seeded, try_render, with_sections};
-use crate::base::{source::Source, yaml};
+use crate::base::yaml;
+use crate::pack::text::source::Source;
 use crate::template::{Mode, Template};
 use crate::{Lang, Rules};
 

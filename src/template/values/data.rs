@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 use super::{Entry, Item, Value, Values};
-use crate::base::problem::msg;
+use crate::pack::text::problem::msg;
 use crate::template::Template;
 use crate::template::findings::{Findings, quoted};
 use crate::template::model::{Kind, Section, Table, descendants};

@@ -17,8 +17,8 @@ pub(super) use skeleton::skeleton;
 
 use super::findings::At;
 use super::text;
-use crate::base::problem::Problem;
-use crate::base::source::Source;
+use crate::pack::text::problem::Problem;
+use crate::pack::text::source::Source;
 
 /// Values, with where they came from and what was wrong with them.
 #[derive(Debug, Clone)]

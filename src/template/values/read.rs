@@ -4,9 +4,9 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::{Entry, Item, Value, Values, find_option};
 use crate::base::limits::TEMPLATE_INPUT_BYTES;
-use crate::base::problem::{Problem, Severity, msg};
-use crate::base::source::Source;
 use crate::base::yaml::{Kind as Shape, Node};
+use crate::pack::text::problem::{Problem, Severity, msg};
+use crate::pack::text::source::Source;
 use crate::template::Template;
 use crate::template::fields::{Fields, rejoined};
 use crate::template::findings::{Findings, listed, quoted, refuse_over};

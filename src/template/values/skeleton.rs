@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::{Needs, Slot, Uses};
 use crate::base::lang::Lang;
-use crate::base::problem::{Message, msg};
+use crate::pack::text::problem::{Message, msg};
 use crate::rules::Messages;
 use crate::template::Template;
 use crate::template::emit::{Field, Yaml};

@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::rules::pack::{Pack, RuleId};
+use crate::pack::{Pack, RuleId};
 
 /// So many rules, alike in meaning and rank, stand for all that share a wording with them.
 const CROWD: usize = 8;

@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::base::problem::{Problem, msg};
-use crate::base::tokens::folded;
+use crate::pack::Pack;
+use crate::pack::compile::fields::placed;
+use crate::pack::compile::merge::Written;
+use crate::pack::field::Field;
+use crate::pack::format::table::{FieldDraft, Kind};
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::tokens::folded;
 use crate::precise::flag_names;
-use crate::rules::compile::fields::placed;
-use crate::rules::compile::merge::Written;
-use crate::rules::format::table::{FieldDraft, Kind};
-use crate::rules::pack::Pack;
-use crate::rules::pack::field::Field;
 use crate::workbench::bench::Bench;
 use crate::workbench::grammar::{Class, Grammar};
 use crate::workbench::samples::Sampler;

@@ -9,10 +9,10 @@ use super::bench::Bench;
 use super::grammar::{Form, Grammar};
 use super::samples::Sampler;
 use crate::base::error::Error;
-use crate::base::problem::{Message, Problem, Severity};
+use crate::pack::compile::merge::Written;
+use crate::pack::format::located::Located;
+use crate::pack::text::problem::{Message, Problem, Severity};
 use crate::rules::Rules;
-use crate::rules::compile::merge::Written;
-use crate::rules::format::located::Located;
 
 /// Each phrase of one rule, with its alternatives.
 type Phrases<'r> = Vec<(&'r Located, Vec<Form>)>;

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::base::problem::{Problem, Severity, msg};
-use crate::base::suggest::nearest_at_first;
-use crate::base::tokens::folded;
+use crate::pack::format::located::{Entries, Located};
+use crate::pack::format::{COMMON, File};
+use crate::pack::lexicon::reserved;
+use crate::pack::text::problem::{Problem, Severity, msg};
+use crate::pack::text::suggest::nearest_at_first;
+use crate::pack::text::tokens::folded;
+use crate::pack::{Cause, Pack};
 use crate::rules::Rules;
-use crate::rules::format::located::{Entries, Located};
-use crate::rules::format::{COMMON, File};
-use crate::rules::pack::lexicon::reserved;
-use crate::rules::pack::{Cause, Pack};
 use crate::workbench::grammar::{Class, Grammar, LIST_CLASSES};
 
 /// What each pack uses. Under `common` is what any of them does.

@@ -5,15 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Trial;
 use super::expected::{self, Expected, FALSE_ALARM, MISS};
 use crate::base::layout::excerpt;
-use crate::base::problem::{Problem, Severity, msg};
 use crate::engine::Polarity;
+use crate::pack::Pack;
+use crate::pack::compile::fields::placed;
+use crate::pack::format::File;
+use crate::pack::format::located::Located;
+use crate::pack::format::table::Literal;
+use crate::pack::text::problem::{Problem, Severity, msg};
 use crate::parse::request::Request;
 use crate::rules::Rules;
-use crate::rules::compile::fields::placed;
-use crate::rules::format::File;
-use crate::rules::format::located::Located;
-use crate::rules::format::table::Literal;
-use crate::rules::pack::Pack;
 use crate::workbench::bench::{Bench, compiled};
 
 /// What one example or counter-example says of its rule.

@@ -1,15 +1,15 @@
 //! Comparing what a text gave with what its author expected.
 
 use crate::base::layout::excerpt;
-use crate::base::problem::{Problem, msg};
-use crate::base::suggest::nearest;
 use crate::engine::Origin;
+use crate::pack::Pack;
+use crate::pack::field::{Field, FieldId};
+use crate::pack::format::table::Literal;
+use crate::pack::item::{Extent, Item};
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::suggest::nearest;
 use crate::parse::request::Request;
 use crate::parse::value::Value;
-use crate::rules::format::table::Literal;
-use crate::rules::pack::Pack;
-use crate::rules::pack::field::{Field, FieldId};
-use crate::rules::pack::item::{Extent, Item};
 
 /// The `type`s of failures, whether of a rule or of a value.
 pub(super) const MISS: &str = "test_miss";

@@ -11,10 +11,10 @@ pub(super) use examples::lint as lint_examples;
 
 use super::bench::Bench;
 use crate::base::error::Error;
-use crate::base::problem::{Message, Problem, Severity, msg};
 use crate::engine::Reading;
+use crate::pack::Pack;
+use crate::pack::text::problem::{Message, Problem, Severity, msg};
 use crate::rules::Rules;
-use crate::rules::pack::Pack;
 
 /// How the examples and cases came out.
 #[derive(Debug, Clone, Copy, Default, serde::Serialize, schemars::JsonSchema)]

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::layout::excerpt;
-use crate::base::problem::msg;
+use crate::pack::text::problem::msg;
 use crate::rules::Messages;
 
 /// One try of a rule at some words.

@@ -16,13 +16,13 @@ use super::bench::Bench;
 use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::base::layout::{excerpt, one_line};
-use crate::base::problem::{Problem, msg};
-use crate::base::suggest::nearest;
 use crate::engine::Reading;
+use crate::pack::Rule;
+use crate::pack::format::{COMMON, File};
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::suggest::nearest;
 use crate::parse::request::Request;
 use crate::parse::trace::TraceEntry;
-use crate::rules::format::{COMMON, File};
-use crate::rules::pack::Rule;
 use crate::rules::{Messages, Rules};
 
 /// What came of one rule in one request.

@@ -6,10 +6,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::base::tokens::{Shape, Tokens};
 use crate::engine::Reading;
 use crate::engine::chart::MOST_SKIPS;
-use crate::rules::pack::lexicon::{Spelling, Symbol};
+use crate::pack::lexicon::{Spelling, Symbol};
+use crate::pack::text::tokens::{Shape, Tokens};
 use crate::workbench::grammar::{ClassId, Form, Grammar, Term};
 
 /// The tokens before which something can end.

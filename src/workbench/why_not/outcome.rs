@@ -6,8 +6,8 @@ use super::{Attempt, Culprit, Inquiry, Verdict};
 use crate::engine::chart::Match;
 use crate::engine::choose::own_points;
 use crate::engine::{Account, Fate, Origin, Piece, Polarity, Statement};
-use crate::rules::format::table::Cue;
-use crate::rules::pack::{Pack, Role, RuleId};
+use crate::pack::format::table::Cue;
+use crate::pack::{Pack, Role, RuleId};
 
 const MOST_ATTEMPTS: usize = 10;
 

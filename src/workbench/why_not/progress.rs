@@ -6,7 +6,7 @@ use super::naive::{Naive, Stop, Wanted};
 use super::{Attempt, Inquiry, Verdict};
 use crate::base::layout::excerpt;
 use crate::base::limits::WHY_NOT_TOKENS;
-use crate::base::problem::{Problem, msg};
+use crate::pack::text::problem::{Problem, msg};
 use crate::workbench::bench::Bench;
 use crate::workbench::grammar::Grammar;
 

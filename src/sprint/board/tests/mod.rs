@@ -5,7 +5,7 @@ mod reading;
 mod selecting;
 
 use super::{Board, Filter, Selection, Target};
-use crate::base::problem::Problem;
+use crate::pack::text::problem::Problem;
 use crate::{Lang, Rules};
 
 fn parsed(text: &str) -> Board {

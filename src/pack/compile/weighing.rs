@@ -1,14 +1,14 @@
 //! Checking scopes and verdicts against the kinds of evidence that a pack declares.
 
 use super::merge::{Draft, Written};
-use crate::base::limits::EVIDENCE_KINDS;
-use crate::base::problem::{Problem, msg};
-use crate::base::suggest::nearest;
-use crate::rules::format::File;
-use crate::rules::format::located::Located;
-use crate::rules::format::weighing::{Near, ScopeDraft, VerdictDraft};
-use crate::rules::pack::field::Field;
-use crate::rules::pack::weighing::{Kinds, Scope, Verdict, Weighing};
+use crate::pack::field::Field;
+use crate::pack::format::File;
+use crate::pack::format::located::Located;
+use crate::pack::format::weighing::{Near, ScopeDraft, VerdictDraft};
+use crate::pack::limits::EVIDENCE_KINDS;
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::suggest::nearest;
+use crate::pack::weighing::{Kinds, Scope, Verdict, Weighing};
 
 pub(super) fn compile(
     draft: &Draft<'_>,

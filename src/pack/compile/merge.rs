@@ -5,14 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 
-use crate::base::problem::{Message, Problem, msg};
-use crate::base::suggest::nearest_at_first;
-use crate::rules::format::located::{Entries, Located};
-use crate::rules::format::table::{
-    CheckDraft, FieldDraft, RuleDraft, RunnerDraft, ThresholdsDraft,
-};
-use crate::rules::format::weighing::{ScopeDraft, VerdictDraft};
-use crate::rules::format::{COMMON, File};
+use crate::pack::format::located::{Entries, Located};
+use crate::pack::format::table::{CheckDraft, FieldDraft, RuleDraft, RunnerDraft, ThresholdsDraft};
+use crate::pack::format::weighing::{ScopeDraft, VerdictDraft};
+use crate::pack::format::{COMMON, File};
+use crate::pack::text::problem::{Message, Problem, msg};
+use crate::pack::text::suggest::nearest_at_first;
 
 /// Something from a table, with the file and the name that it stands under.
 #[derive(Debug)]

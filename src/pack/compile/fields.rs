@@ -1,15 +1,15 @@
 //! Checking field declarations, and the values that tables give to fields.
 
 use super::merge::{Draft, Written};
-use crate::base::problem::{Problem, msg};
-use crate::base::suggest::nearest;
-use crate::base::tokens::folded;
-use crate::rules::format::File;
-use crate::rules::format::located::Located;
-use crate::rules::format::table::{FieldDraft, Kind, Literal, Wording};
-use crate::rules::pack::Shape;
-use crate::rules::pack::field::{Field, FieldId};
-use crate::rules::pack::item::Item;
+use crate::pack::Shape;
+use crate::pack::field::{Field, FieldId};
+use crate::pack::format::File;
+use crate::pack::format::located::Located;
+use crate::pack::format::table::{FieldDraft, Kind, Literal, Wording};
+use crate::pack::item::Item;
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::suggest::nearest;
+use crate::pack::text::tokens::folded;
 
 /// More would only be a mistake, and a field's id is small.
 const MOST_FIELDS: usize = 1000;

@@ -3,7 +3,6 @@
 //! A word class is a symbol like any other, so it is stored once however many rules use it, and
 //! the cost of matching follows the input, not the number of rules.
 
-use std::borrow::Cow;
 use std::ops::BitOr;
 
 use serde::{Deserialize, Serialize};
@@ -19,19 +18,15 @@ pub(crate) type State = u32;
 /// Symbols that do the same inside a pattern, through whichever classes they belong to.
 pub(crate) type Kind = u32;
 
-/// What is not serialized, a built-in pack has as [statics](crate::rules::builtin).
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]
 pub(crate) struct Automaton {
     /// For each symbol, the index of its opening.
-    #[serde(skip)]
-    pub opening_of: Cow<'static, [u32]>,
-    #[serde(skip)]
-    pub openings: Cow<'static, [Opening]>,
+    pub opening_of: Vec<u32>,
+    pub openings: Vec<Opening>,
     /// The [`Span`] of moves for each [`transition`]. The start state has openings instead.
     pub transitions: FixedMap,
     pub further_kinds: Pool<Kind>,
-    #[serde(skip)]
     pub moves: Pool<Move>,
     pub accepts: Pool<Accept>,
     /// The values that words of an `Enum` stand for.
@@ -40,7 +35,7 @@ pub(crate) struct Automaton {
 
 /// Everything that one symbol sets going by itself, through however many classes. It is worked
 /// out once here, and not for each word of each request.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Opening {
     pub kind: Kind,
     /// In a very large pack, the classes that `kind` leaves out.
@@ -56,7 +51,7 @@ pub(crate) struct Opening {
 }
 
 /// One step of a pattern.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Move {
     pub slot: Option<Slot>,
     pub state: State,
@@ -70,7 +65,7 @@ pub(crate) struct Move {
 
 /// A set of symbols that may seem to hold more than it does, which spares most searches.
 /// About the reserved symbols it is exact.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Filter {
     /// Classes and numbers are few and met often, so they are kept apart from the many words.
     pub classes: u64,

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::field::FieldId;
 use super::item::Item;
-use crate::rules::format::table::Wording;
+use crate::pack::format::table::Wording;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Check {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::format::weighing::Near;
+use crate::pack::format::weighing::Near;
 
 /// A set of kinds of evidence: a bit for each of [`Weighing::kinds`].
 pub(crate) type Kinds = u128;

@@ -6,12 +6,12 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::index::{Label, sorted};
-use crate::rules::pack::automaton::{
+use crate::pack::automaton::{
     Accept, Automaton, Filter, Kind, Move, Opening, Outcome, State, transition,
 };
-use crate::rules::pack::lexicon::{Symbol, reserved};
-use crate::rules::pack::map::FixedMap;
-use crate::rules::pack::pool::{Pool, Span};
+use crate::pack::lexicon::{Symbol, reserved};
+use crate::pack::map::FixedMap;
+use crate::pack::pool::{Pool, Span};
 
 /// Giving a word one kind for all its classes copies their transitions. Past so many copies in a
 /// pack, a word has a kind for each class instead: slower to match, but no larger than its table.

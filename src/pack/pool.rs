@@ -1,12 +1,11 @@
 //! Many short lists in one allocation, which makes a pack quick to load and to read.
 
-use std::borrow::Cow;
 use std::ops::Index;
 
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Pool<T: Clone + 'static>(pub Cow<'static, [T]>);
+pub(crate) struct Pool<T>(Vec<T>);
 
 /// One list of a pool.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -18,7 +17,7 @@ pub(crate) struct Span {
 impl<T: Clone> Pool<T> {
     pub fn add(&mut self, list: impl IntoIterator<Item = T>) -> Span {
         let start = self.0.len();
-        self.0.to_mut().extend(list);
+        self.0.extend(list);
         Span {
             start: start as u32,
             length: (self.0.len() - start) as u32,
@@ -28,7 +27,7 @@ impl<T: Clone> Pool<T> {
 
 impl<T: Clone> Default for Pool<T> {
     fn default() -> Self {
-        Self(Cow::default())
+        Self(Vec::new())
     }
 }
 

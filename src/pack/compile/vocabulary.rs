@@ -3,15 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::merge::Draft;
-use crate::base::problem::{Problem, msg};
-use crate::base::script::is_han;
-use crate::base::tokens::Tokens;
-use crate::rules::format::File;
-use crate::rules::format::located::Located;
-use crate::rules::pack::han::Han;
-use crate::rules::pack::lexicon::{
-    Lexicon, Numeral, Spelling, Symbol, Words, near_forms, reserved,
-};
+use crate::pack::format::File;
+use crate::pack::format::located::Located;
+use crate::pack::han::Han;
+use crate::pack::lexicon::{Lexicon, Numeral, Spelling, Symbol, Words, near_forms, reserved};
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::script::is_han;
+use crate::pack::text::tokens::Tokens;
 
 pub(super) struct Vocabulary {
     /// Every literal so far. The lexicon gets them when it is finished.

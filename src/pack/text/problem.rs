@@ -10,7 +10,7 @@ pub(crate) const LONGEST_QUOTED_LINE: usize = 2000;
 /// Builds a [`Message`]: `msg!("file.too_large", file = name, limit = 16)`.
 macro_rules! msg {
     ($key:expr $(, $name:ident = $value:expr)* $(,)?) => {
-        $crate::base::problem::Message {
+        $crate::pack::text::problem::Message {
             key: $key.into(),
             args: vec![$((stringify!($name), $value.to_string())),*],
         }

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::format::File;
-use super::format::located::Located;
-use super::format::table::Wording;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::lang::Lang;
 use crate::base::layout::shell_word;
-use crate::base::problem::{Message, Problem, msg};
-use crate::base::suggest::nearest;
+use crate::pack::format::File;
+use crate::pack::format::located::Located;
+use crate::pack::format::table::Wording;
+use crate::pack::text::problem::{Message, Problem, msg};
+use crate::pack::text::suggest::nearest;
 
 // `MESSAGES`, `LISTS` and `WEIGHTS`, each sorted by key.
 include!(concat!(env!("OUT_DIR"), "/catalog.rs"));
@@ -100,7 +100,7 @@ impl Catalog {
 /// Puts messages into words, in one language.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Messages<'a> {
-    pub(super) catalog: &'a Catalog,
+    pub catalog: &'a Catalog,
     pub lang: Lang,
 }
 

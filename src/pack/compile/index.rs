@@ -4,11 +4,11 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::layout::{self, Node};
-use crate::base::limits::INDEX_STEPS_PER_WORD;
-use crate::rules::pack::automaton::{Accept, Automaton, Slot};
-use crate::rules::pack::field::FieldId;
-use crate::rules::pack::item::Scalar;
-use crate::rules::pack::lexicon::Symbol;
+use crate::pack::automaton::{Accept, Automaton, Slot};
+use crate::pack::field::FieldId;
+use crate::pack::item::Scalar;
+use crate::pack::lexicon::Symbol;
+use crate::pack::limits::INDEX_STEPS_PER_WORD;
 
 /// What a pattern expects next, and the slot that it fills.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -7,10 +7,10 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Shape;
 use super::item::{Extent, Item, Scalar};
-use crate::base::limits::RANGE_ITEMS;
-use crate::base::problem::{Problem, msg};
-use crate::base::suggest::nearest;
-use crate::rules::format::table::{Kind, Wording};
+use crate::pack::format::table::{Kind, Wording};
+use crate::pack::limits::RANGE_ITEMS;
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::suggest::nearest;
 
 pub(crate) type FieldId = u16;
 

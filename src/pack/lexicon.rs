@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::han::Han;
 use super::map::FixedMap;
-use crate::base::tokens::packed;
+use crate::pack::text::tokens::packed;
 
 /// A literal, a word class or a type of slot.
 pub(crate) type Symbol = u32;

@@ -2,14 +2,14 @@
 
 use super::fields;
 use super::merge::{Draft, Written};
-use crate::base::problem::{Problem, msg};
-use crate::base::suggest::{nearest, nearest_at_first};
-use crate::rules::format::File;
-use crate::rules::format::located::{Entries, Located};
-use crate::rules::format::table::{Cue, Literal, RuleDraft};
-use crate::rules::pack::field::{Field, FieldId};
-use crate::rules::pack::item::Item;
-use crate::rules::pack::{Cause, Check, Penalty, Role, Roles, Rule, RuleId};
+use crate::pack::field::{Field, FieldId};
+use crate::pack::format::File;
+use crate::pack::format::located::{Entries, Located};
+use crate::pack::format::table::{Cue, Literal, RuleDraft};
+use crate::pack::item::Item;
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::suggest::{nearest, nearest_at_first};
+use crate::pack::{Cause, Check, Penalty, Role, Roles, Rule, RuleId};
 
 pub(super) struct Context<'c, 'a> {
     pub draft: &'c Draft<'a>,

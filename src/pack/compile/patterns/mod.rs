@@ -8,15 +8,15 @@ use self::slots::Derived;
 use super::index::{Expr, Index};
 use super::merge::Draft;
 use super::vocabulary::Vocabulary;
-use crate::base::problem::{Problem, msg};
-use crate::base::suggest::nearest_at_first;
-use crate::rules::format::File;
-use crate::rules::format::located::Located;
-use crate::rules::format::pattern::{self, Node, Pattern};
-use crate::rules::pack::Shape;
-use crate::rules::pack::automaton::{Accept, Automaton, Outcome};
-use crate::rules::pack::field::Field;
-use crate::rules::pack::lexicon::{Lexicon, Symbol, reserved};
+use crate::pack::Shape;
+use crate::pack::automaton::{Accept, Automaton, Outcome};
+use crate::pack::field::Field;
+use crate::pack::format::File;
+use crate::pack::format::located::Located;
+use crate::pack::format::pattern::{self, Node, Pattern};
+use crate::pack::lexicon::{Lexicon, Symbol, reserved};
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::suggest::nearest_at_first;
 
 pub(super) struct Patterns<'c, 'a> {
     draft: &'c Draft<'a>,
@@ -107,7 +107,7 @@ impl<'c, 'a> Patterns<'c, 'a> {
 
     /// Whether a class is written for this pack or by a user. Built-in shared ones are known to be sound.
     fn is_own(&self, name: &str) -> bool {
-        let is_shared = |file: &File| file.layer == 0 && file.pack == crate::rules::format::COMMON;
+        let is_shared = |file: &File| file.layer == 0 && file.pack == crate::pack::format::COMMON;
         self.draft
             .classes
             .get(name)

@@ -10,9 +10,9 @@ use std::sync::Arc;
 use ron::extensions::Extensions;
 use serde::Deserialize;
 
-use crate::base::problem::{Message, Problem, Severity, msg};
-use crate::base::source::Source;
-use crate::base::suggest::nearest;
+use crate::pack::text::problem::{Message, Problem, Severity, msg};
+use crate::pack::text::source::Source;
+use crate::pack::text::suggest::nearest;
 use located::Located;
 use table::Table;
 

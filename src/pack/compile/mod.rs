@@ -13,8 +13,8 @@ mod vocabulary;
 mod weighing;
 
 use super::format::File;
-use super::pack::{Cause, Pack, Penalty, Thresholds};
-use crate::base::problem::{Problem, msg};
+use super::{Cause, Pack, Penalty, Thresholds};
+use crate::pack::text::problem::{Problem, msg};
 use merge::Draft;
 use patterns::Patterns;
 

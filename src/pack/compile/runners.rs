@@ -2,13 +2,13 @@
 
 use super::fields;
 use super::merge::Draft;
-use crate::base::problem::{Problem, msg};
-use crate::base::suggest::nearest;
-use crate::rules::format::File;
-use crate::rules::format::located::Located;
-use crate::rules::pack::Runner;
-use crate::rules::pack::field::{Field, FieldId};
-use crate::rules::pack::item::Item;
+use crate::pack::Runner;
+use crate::pack::field::{Field, FieldId};
+use crate::pack::format::File;
+use crate::pack::format::located::Located;
+use crate::pack::item::Item;
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::suggest::nearest;
 
 pub(super) fn compile(
     draft: &Draft<'_>,

@@ -1,16 +1,16 @@
 //! What a slot stands for: one value of its field, or a list of them.
 
 use super::{At, Patterns};
-use crate::base::problem::{Problem, msg};
-use crate::base::tokens::Tokens;
-use crate::rules::compile::fields;
-use crate::rules::compile::index::{Expr, Label};
-use crate::rules::format::table::Kind;
-use crate::rules::pack::Shape;
-use crate::rules::pack::automaton::{Accept, Outcome, Part, Slot};
-use crate::rules::pack::field::FieldId;
-use crate::rules::pack::item::Scalar;
-use crate::rules::pack::lexicon::{Symbol, reserved};
+use crate::pack::Shape;
+use crate::pack::automaton::{Accept, Outcome, Part, Slot};
+use crate::pack::compile::fields;
+use crate::pack::compile::index::{Expr, Label};
+use crate::pack::field::FieldId;
+use crate::pack::format::table::Kind;
+use crate::pack::item::Scalar;
+use crate::pack::lexicon::{Symbol, reserved};
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::tokens::Tokens;
 
 /// The classes that join the members of a list, and the ends of a range.
 const LIST_AND: &str = "list_and";

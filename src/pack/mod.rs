@@ -1,16 +1,22 @@
-//! A pack as it runs: checked, indexed and immutable.
+//! Rule tables as written (`format`), checked and indexed (`compile`), and as they run: a [`Pack`].
+//!
+//! This tree uses nothing else in the crate, so that `build.rs` can include it.
 
 pub(crate) mod automaton;
 mod check;
+pub(crate) mod compile;
 pub(crate) mod field;
+pub(crate) mod format;
 pub(crate) mod han;
 pub(crate) mod item;
 pub(crate) mod lexicon;
+pub(crate) mod limits;
 pub(crate) mod map;
 pub(crate) mod pool;
 mod role;
 mod runner;
 mod shape;
+pub(crate) mod text;
 pub(crate) mod weighing;
 
 use std::sync::Arc;

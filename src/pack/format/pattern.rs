@@ -4,9 +4,9 @@ use pest::Parser;
 use pest::error::InputLocation;
 use pest::iterators::Pair;
 
-use crate::base::limits::{PATTERN_CHARS, PATTERN_DEPTH};
-use crate::base::problem::{Message, msg};
-use crate::base::tokens::Tokens;
+use crate::pack::limits::{PATTERN_CHARS, PATTERN_DEPTH};
+use crate::pack::text::problem::{Message, msg};
+use crate::pack::text::tokens::Tokens;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/pattern.pest"]

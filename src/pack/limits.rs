@@ -1,0 +1,12 @@
+//! The limits on rule tables. `base::limits` has those on all other input.
+
+/// Characters in one pattern.
+pub(crate) const PATTERN_CHARS: usize = 2_000;
+/// Kinds of evidence that one pack declares.
+pub(crate) const EVIDENCE_KINDS: usize = 128;
+/// Levels of brackets in one pattern.
+pub(crate) const PATTERN_DEPTH: usize = 16;
+/// Steps that indexing a pack may take for each word of its patterns, beyond a first million.
+pub(crate) const INDEX_STEPS_PER_WORD: usize = 50;
+/// Whole numbers that one range may stand for.
+pub(crate) const RANGE_ITEMS: i64 = 10_000;
