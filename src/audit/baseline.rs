@@ -7,13 +7,40 @@ use serde::Serialize;
 
 use super::VERSION;
 use super::reading::Reading;
-use super::requests::{DEFAULT_PACK, Input, Skipped};
+use super::requests::{DEFAULT_PACK, Entry, Input, Skipped};
+use super::secrets::Secrets;
 use crate::base::error::Error;
 use crate::base::write::{self, Existing};
 use crate::pack::text::problem::{Problem, msg};
 
-/// A pack's name, and a request to it.
-pub(super) type Key = (String, String);
+/// A request to a pack, with its answers.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
+pub(super) struct Key {
+    pub pack: String,
+    pub input: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<String>,
+}
+
+impl Key {
+    pub fn masked(&self, secrets: &Secrets) -> Self {
+        Self {
+            pack: self.pack.clone(),
+            input: secrets.mask(&self.input),
+            answers: secrets.mask_each(&self.answers),
+        }
+    }
+}
+
+impl From<Entry<'_>> for Key {
+    fn from(entry: Entry<'_>) -> Self {
+        Self {
+            pack: entry.pack,
+            input: entry.input,
+            answers: entry.answers,
+        }
+    }
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct Baseline(pub(super) IndexMap<Key, Reading>);
@@ -21,8 +48,8 @@ pub(crate) struct Baseline(pub(super) IndexMap<Key, Reading>);
 #[derive(Serialize)]
 struct Line<'a> {
     version: u32,
-    pack: &'a str,
-    input: &'a str,
+    #[serde(flatten)]
+    key: &'a Key,
     reading: &'a Reading,
 }
 
@@ -33,7 +60,7 @@ impl Baseline {
         input.read(DEFAULT_PACK, &mut skipped, |mut entry| {
             let reading = entry.reading.take().filter(|_| !entry.is_audited);
             let reading = reading.ok_or_else(|| entry.error(msg!("diff.not_a_baseline")))?;
-            readings.insert((entry.pack, entry.input), reading);
+            readings.insert(entry.into(), reading);
             Ok(())
         })?;
         match skipped.problems.pop() {
@@ -47,11 +74,10 @@ impl Baseline {
 
     /// Replaces the file whole, or not at all.
     pub fn write(&self, path: &Path) -> Result<(), Error> {
-        let line = |((pack, input), reading): (&Key, &Reading)| {
+        let line = |(key, reading): (&Key, &Reading)| {
             let line = Line {
                 version: VERSION,
-                pack,
-                input,
+                key,
                 reading,
             };
             serde_json::to_string(&line).map(|json| json + "\n")

@@ -1,7 +1,6 @@
 //! The rules responsible for a changed reading.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use indexmap::IndexSet;
 use schemars::JsonSchema;
@@ -35,7 +34,7 @@ pub(crate) enum CauseKind {
 }
 
 /// A team's own rules come first, and those that are gone: a built-in one has mostly just made way or stepped in.
-pub(super) fn find(before: &[Match], after: &[Match], pack: Option<&Arc<Pack>>) -> Vec<Cause> {
+pub(super) fn find(before: &[Match], after: &[Match], packs: &[&Pack]) -> Vec<Cause> {
     fn reach(matches: &[Match]) -> HashSet<(&str, &str)> {
         let pairs = matches.iter().map(|found| (&*found.rule, &*found.text));
         pairs.collect()
@@ -54,7 +53,7 @@ pub(super) fn find(before: &[Match], after: &[Match], pack: Option<&Arc<Pack>>) 
             _ if after.contains(matched) => CauseKind::Altered,
             _ => continue,
         };
-        let rule = pack.and_then(|pack| Some(pack.rule(pack.rule_named(&matched.rule)?)));
+        let rule = packs.iter().find_map(|pack| Some(pack.rule(pack.rule_named(&matched.rule)?)));
         let cause = Cause {
             kind,
             matched: matched.clone(),

@@ -1,20 +1,18 @@
-//! Replaying requests under the rules in force, and finding the readings that changed.
+//! The readings that changed.
 
 use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::baseline::{Baseline, Key};
+use super::baseline::Key;
 use super::causes::{self, Cause};
-use super::reader::Reader;
 use super::reading::Reading;
-use super::requests::{self, Entry, Input, Skipped};
+use super::replies::REPLY_PACK;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Error;
-use crate::base::lang::Lang;
 use crate::engine::confidence::Level;
-use crate::pack::text::problem::msg;
+use crate::parse::value::Value;
 use crate::rules::Rules;
+use crate::workbench::written::EditedRule;
 
 /// What the rules in force read differently.
 #[derive(Debug, Default, Serialize, JsonSchema)]
@@ -23,7 +21,13 @@ pub(crate) struct Diff {
     pub requests: usize,
     /// The changed readings, those that would now be acted on unasked first.
     pub changes: Vec<Change>,
-    /// The baseline's requests that the list no longer has.
+    /// The defaults that have changed. Each request that takes one is among the `changes`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub defaults: Vec<DefaultChange>,
+    /// The rules that differ from the base, or else from the built-in ones, and that no request exercised.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unexercised: Vec<EditedRule>,
+    /// The baseline's requests that the list no longer has. They are replayed until it is updated.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub dropped: Vec<String>,
     /// How many lines held no request.
@@ -44,6 +48,9 @@ pub(crate) struct Change {
     pub pack: String,
     /// The request.
     pub input: String,
+    /// The answers that followed it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<String>,
     /// How many times it was met.
     pub count: usize,
     /// The old reading. Absent for a request that the baseline lacks.
@@ -59,7 +66,7 @@ pub(crate) struct Change {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum ChangeKind {
-    /// A person would have been asked, and now will not be.
+    /// A person would have been asked and now will not be, or an answer now confirms.
     NewlyConfident,
     /// Confident both times, of different values.
     ConfidentlyDifferent,
@@ -71,139 +78,101 @@ pub(crate) enum ChangeKind {
     New,
 }
 
-/// A comparison that is ready to run. Only changes are kept, so a log may be of any length.
-pub(crate) struct Replay<'a> {
-    reader: Reader,
-    /// The only pack to replay, and that of a request that names none.
-    pack: Option<&'a str>,
-    lang: Lang,
-    requests: usize,
-    /// By request and old outcome: a log may hold one request as several sets of rules read it.
-    changes: IndexMap<(Key, Option<String>), Change>,
+/// A default that is not what it was.
+#[derive(Debug, Serialize, JsonSchema)]
+pub(crate) struct DefaultChange {
+    /// The pack.
+    pub pack: String,
+    /// The field.
+    pub field: String,
+    /// The old default, if it had one.
+    pub before: Option<Value>,
+    /// The default now, if it has one.
+    pub after: Option<Value>,
+    /// How many requests take it.
+    pub count: usize,
+    /// Where the field is written, as `file:line`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
 }
 
-impl<'a> Replay<'a> {
-    pub fn new(rules: &Rules, pack: Option<&'a str>, lang: Lang) -> Result<Self, Error> {
-        pack.map(|name| rules.pack(name)).transpose()?;
-        Ok(Self {
-            reader: Reader::new(rules),
-            pack,
-            lang,
-            requests: 0,
-            changes: IndexMap::new(),
+impl Diff {
+    /// The changes that `defaults` does not account for.
+    pub fn rereadings(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(|change| {
+            let before = change.before.as_ref();
+            before.is_none_or(|old| !old.agrees_but_for_defaults(&change.after))
         })
-    }
-
-    /// Against the readings that the inputs themselves record.
-    pub fn against_recorded(self, inputs: Vec<Input>) -> Result<Diff, Error> {
-        self.against(inputs, |entry| {
-            let recorded = entry.reading.take();
-            recorded.ok_or_else(|| entry.error(msg!("diff.nothing_recorded")))
-        })
-    }
-
-    /// Against what other rules make of the same requests.
-    pub fn against_rules(self, inputs: Vec<Input>, base: &Rules) -> Result<Diff, Error> {
-        let mut base = Reader::new(base);
-        self.against(inputs, |entry| Ok(base.read(&entry.pack, &entry.input)))
-    }
-
-    /// Against a baseline: its own requests, unless there are inputs. Also gives the baseline that accepts the changes.
-    pub fn against_baseline(
-        mut self,
-        inputs: Vec<Input>,
-        Baseline(mut baseline): Baseline,
-    ) -> Result<(Diff, Baseline), Error> {
-        let only = self.pack;
-        let in_scope = |key: &&Key| only.is_none_or(|pack| pack == key.0);
-        let known: IndexSet<Key> = baseline.keys().filter(in_scope).cloned().collect();
-        let mut listed = IndexSet::new();
-        let skipped = if inputs.is_empty() && !known.is_empty() {
-            listed.clone_from(&known);
-            Skipped::default()
-        } else {
-            requests::for_each(inputs, only, |entry| {
-                listed.insert((entry.pack, entry.input));
-                Ok(())
-            })?
-        };
-        for key in &listed {
-            let after = self.reader.read(&key.0, &key.1);
-            let before = baseline.insert(key.clone(), after.clone());
-            self.compare(key.clone(), before, after);
-        }
-        baseline.retain(|key, _| listed.contains(key) || !known.contains(key));
-        let dropped = known.difference(&listed).map(|(_, input)| input.clone());
-        let diff = Diff {
-            dropped: dropped.collect(),
-            ..self.finish(&skipped)
-        };
-        Ok((diff, Baseline(baseline)))
-    }
-
-    fn against(
-        mut self,
-        inputs: Vec<Input>,
-        mut before: impl FnMut(&mut Entry<'_>) -> Result<Reading, Error>,
-    ) -> Result<Diff, Error> {
-        let skipped = requests::for_each(inputs, self.pack, |mut entry| {
-            let before = before(&mut entry)?;
-            let after = self.reader.read(&entry.pack, &entry.input);
-            self.compare((entry.pack, entry.input), Some(before), after);
-            Ok(())
-        })?;
-        Ok(self.finish(&skipped))
-    }
-
-    fn compare(&mut self, key: Key, before: Option<Reading>, after: Reading) {
-        self.requests += 1;
-        if before.as_ref().is_some_and(|old| old.agrees_with(&after)) {
-            return;
-        }
-        let outcome = |old: &Reading| format!("{:?}", (&old.values, old.level, &old.error));
-        let slot = self
-            .changes
-            .entry((key.clone(), before.as_ref().map(outcome)));
-        slot.or_insert_with(|| Change::new(key, before, after, self.reader.rules()))
-            .count += 1;
-    }
-
-    fn finish(self, skipped: &Skipped) -> Diff {
-        let rules = self.reader.rules();
-        let mut changes: Vec<Change> = self.changes.into_values().collect();
-        changes.sort_by_key(|change| (change.kind, std::cmp::Reverse(change.count)));
-        Diff {
-            requests: self.requests,
-            changes,
-            dropped: Vec::new(),
-            skipped: skipped.count,
-            warnings: rules.messages(self.lang).diagnose_all(&skipped.problems),
-            rules: rules.digest().into(),
-        }
     }
 }
 
 impl Change {
-    fn new((pack, input): Key, before: Option<Reading>, after: Reading, rules: &Rules) -> Self {
+    pub(super) fn new(key: Key, before: Option<Reading>, after: Reading, rules: &Rules) -> Self {
         let was_confident = before.as_ref().map(|old| old.level == Level::High);
+        let is_newly_confirmed = after.is_confirmed() && !before.iter().any(Reading::is_confirmed);
         let kind = match (was_confident, after.level == Level::High) {
+            (None, _) => ChangeKind::New,
+            _ if is_newly_confirmed => ChangeKind::NewlyConfident,
             (Some(false), true) => ChangeKind::NewlyConfident,
             (Some(true), true) => ChangeKind::ConfidentlyDifferent,
             (Some(true), false) => ChangeKind::NoLongerConfident,
             (Some(false), false) => ChangeKind::Changed,
-            (None, _) => ChangeKind::New,
         };
+        let packs = [&key.pack, REPLY_PACK].map(|name| rules.pack(name).ok().map(|pack| &**pack));
+        let packs = Vec::from_iter(packs.into_iter().flatten());
         let causes = before
             .as_ref()
-            .map(|old| causes::find(&old.matches, &after.matches, rules.pack(&pack).ok()));
+            .map(|old| causes::find(&old.matches, &after.matches, &packs));
         Self {
             kind,
-            pack,
-            input,
+            pack: key.pack,
+            input: key.input,
+            answers: key.answers,
             count: 0,
             causes: causes.unwrap_or_default(),
             before,
             after,
         }
+    }
+
+    /// The fields that neither reading states, each with its old and new default where they differ.
+    pub(super) fn defaults(&self) -> Vec<(&String, [Option<&Value>; 2])> {
+        let Some(before) = &self.before else {
+            return Vec::new();
+        };
+        let sides = [before, &self.after];
+        let fields = sides.iter().flat_map(|side| &side.defaults).flat_map(IndexMap::keys);
+        let fields = IndexSet::<_>::from_iter(fields).into_iter();
+        fields
+            .filter(|&field| sides.iter().all(|side| !side.values.contains_key(field)))
+            .map(|field| (field, sides.map(|side| side.defaults.as_ref()?.get(field))))
+            .filter(|(_, [old, new])| old != new)
+            .collect()
+    }
+}
+
+impl DefaultChange {
+    pub(super) fn among(changes: &[Change], rules: &Rules) -> Vec<Self> {
+        let mut counts = IndexMap::<_, usize>::new();
+        for change in changes {
+            for default in change.defaults() {
+                *counts.entry((&change.pack, default)).or_default() += change.count;
+            }
+        }
+        let source = |pack: &str, field: &str| {
+            let pack = rules.pack(pack).ok()?;
+            Some(pack.field(pack.field_id(field)?).source.clone())
+        };
+        let counts = counts.into_iter();
+        counts
+            .map(|((pack, (field, [before, after])), count)| Self {
+                pack: pack.clone(),
+                field: field.clone(),
+                before: before.cloned(),
+                after: after.cloned(),
+                count,
+                source: source(pack, field),
+            })
+            .collect()
     }
 }

@@ -1,12 +1,15 @@
 //! The phrases that people use and no rule knows, ranked, each with a rule to start from.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::account::Logged;
+use super::corrections::{Corrected, Ranking};
 use super::reader::Reader;
+use super::secrets::Secrets;
 use super::reading::Reading;
 use super::requests::{self, Entry, Input};
 use crate::base::diagnostic::Diagnostic;
@@ -30,6 +33,11 @@ pub(crate) struct Gaps {
     pub phrases: usize,
     /// Those that most often kept a request from high confidence first.
     pub gaps: Vec<Gap>,
+    /// What people corrected at the prompt and the rules still read as they did, the most often first.
+    pub corrections: Vec<Corrected>,
+    /// A case for each corrected request, by pack, as lines of a file of cases.
+    #[serde(skip)]
+    pub cases: BTreeMap<String, String>,
     /// How many lines held no request.
     pub skipped: usize,
     /// The first few of those lines.
@@ -50,7 +58,7 @@ pub(crate) struct Gap {
     pub unsure: usize,
     /// The shortest of them.
     pub example: String,
-    /// A rule for a table's `rules`. It loads as it is, and keeps the phrase a doubt until given a meaning.
+    /// A rule for a table's `rules`. It loads as it is, and is not in force until given a meaning.
     pub stub: String,
     /// Those that it has had every time.
     #[serde(skip)]
@@ -79,10 +87,15 @@ pub(crate) fn find(
     pack.map(|name| rules.pack(name)).transpose()?;
     let (mut reader, mut requests) = (Reader::new(rules), 0);
     let mut found: HashMap<(String, String), Gap> = HashMap::new();
-    let skipped = requests::for_each(inputs, pack, |entry| {
+    let (secrets, mut corrections) = (Secrets::of(rules)?, Ranking::default());
+    let skipped = requests::for_each(inputs, pack, |mut entry| {
         rules.pack(&entry.pack)?;
         requests += 1;
-        let reading = reader.read(&entry.pack, &entry.input);
+        entry.input = secrets.mask(&entry.input);
+        let reading = reader.read(&entry.pack, &entry.input, &[]);
+        if !entry.answers.is_empty() && let Ok(logged) = Logged::of(&entry, &secrets) {
+            corrections.add(&logged.account, &reading);
+        }
         for (key, sighting) in sightings(&entry.input, &reading) {
             let gap = found.entry((entry.pack.clone(), key)).or_default();
             gap.add(&entry, &sighting, reading.level);
@@ -105,6 +118,8 @@ pub(crate) fn find(
         requests,
         phrases: ranked.len(),
         gaps: ranked.into_iter().take(most).map(finished).collect(),
+        cases: corrections.cases(),
+        corrections: corrections.ranked(most),
         skipped: skipped.count,
         warnings: rules.messages(lang).diagnose_all(&skipped.problems),
     })
@@ -197,11 +212,12 @@ mod tests {
             "x*y",
         ];
         let stubs = phrases.map(|phrase| stub(&folded(phrase).unwrap().0, phrase));
-        let source = Source::new("gaps.ron", format!("(rules: [{}])", stubs.concat()));
+        let taught = stubs.concat().replace(r#"doubt: "unknown_words""#, "cue: Filler");
+        let source = Source::new("gaps.ron", format!("(rules: [{taught}])"));
         let table = File::parse("sprint", 1, Arc::new(source)).unwrap();
         let mut reader = Reader::new(&Rules::with_overlays(vec![table], Vec::new()).unwrap());
         for phrase in phrases {
-            let matches = reader.read("sprint", phrase).matches;
+            let matches = reader.read("sprint", phrase, &[]).matches;
             assert!(matches[0].rule.starts_with("gap."), "{matches:?}");
             assert_eq!(matches[0].text, phrase);
         }

@@ -12,6 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::VERSION;
 use super::reader::Reader;
 use super::reading::Reading;
+use super::secrets::Secrets;
+use super::steps::{Phrases, Step, is_answered};
 use crate::base::error::Error;
 use crate::base::limits::FILE_BYTES;
 use crate::base::lines;
@@ -26,10 +28,48 @@ use crate::rules::Rules;
 #[derive(Debug)]
 pub(crate) struct Log {
     path: PathBuf,
-    session_id: String,
-    command: &'static str,
+    author: Author,
     pack: String,
+    scribe: Scribe,
+}
+
+/// Who the records are from.
+#[derive(Debug, Serialize, JsonSchema)]
+pub(crate) struct Author {
+    session_id: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    actor: Option<String>,
+    command: &'static str,
+}
+
+impl Author {
+    pub fn new(command: &'static str, session_id: Option<&str>, actor: Option<String>) -> Self {
+        let this_run =
+            || digest::short([Timestamp::now().to_string(), std::process::id().to_string()]);
+        Self {
+            session_id: session_id.map_or_else(this_run, str::to_owned),
+            actor,
+            command,
+        }
+    }
+}
+
+/// What writing records takes from one set of rules.
+#[derive(Debug)]
+struct Scribe {
     reader: Reader,
+    secrets: Secrets,
+    phrases: Phrases,
+}
+
+impl Scribe {
+    fn new(rules: &Rules) -> Result<Self, Error> {
+        Ok(Self {
+            reader: Reader::new(rules),
+            secrets: Secrets::of(rules)?,
+            phrases: Phrases::default(),
+        })
+    }
 }
 
 /// One request, and the replies to what was asked about it.
@@ -60,8 +100,9 @@ impl<'a> Exchange<'a> {
 pub(crate) struct Record<'a> {
     version: u32,
     time: String,
-    session_id: &'a str,
-    command: &'a str,
+    yitu: &'a str,
+    #[serde(flatten)]
+    author: &'a Author,
     pack: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<&'a serde_json::Value>,
@@ -69,7 +110,7 @@ pub(crate) struct Record<'a> {
     answers: &'a [String],
     modifications: Vec<Modification<'a>>,
     result: serde_json::Value,
-    trace: &'a [TraceEntry],
+    trace: Vec<Step>,
     rules: &'a str,
     reading: Reading,
 }
@@ -85,9 +126,8 @@ struct Modification<'a> {
 
 impl<'a> Modification<'a> {
     fn of(entry: &'a TraceEntry) -> Option<Self> {
-        let is_answered = entry.answer.is_some() || entry.detail.as_deref() == Some("answer");
         Some(Self {
-            field: entry.field.as_deref().filter(|_| is_answered)?,
+            field: entry.field.as_deref().filter(|_| is_answered(entry))?,
             value: entry.value.as_ref()?,
             answer: entry.answer_text.as_deref(),
         })
@@ -96,20 +136,12 @@ impl<'a> Modification<'a> {
 
 impl Log {
     /// Makes the file if need be, so that a log that cannot be kept fails before anyone is asked anything.
-    pub fn open(
-        path: &Path,
-        session_id: Option<&str>,
-        command: &'static str,
-        pack: &str,
-    ) -> Result<Self, Error> {
-        let this_run =
-            || digest::short([Timestamp::now().to_string(), std::process::id().to_string()]);
+    pub fn open(path: &Path, author: Author, pack: &str, rules: &Rules) -> Result<Self, Error> {
         let log = Self {
             path: path.into(),
-            session_id: session_id.map_or_else(this_run, str::to_owned),
-            command,
+            author,
             pack: pack.into(),
-            reader: Reader::new(&Rules::builtin()),
+            scribe: Scribe::new(rules)?,
         };
         write::spare([write::STDIN], path)?;
         let file = write::log(path).map_err(|source| log.failure(source))?;
@@ -120,6 +152,12 @@ impl Log {
         Ok(log)
     }
 
+    /// For a host that serves several packs.
+    pub fn of_pack(&mut self, pack: &str) -> &mut Self {
+        self.pack = pack.into();
+        self
+    }
+
     /// Records a request that was served under `rules`.
     pub fn append(
         &mut self,
@@ -128,8 +166,8 @@ impl Log {
         result: &impl Serialize,
         trace: &[TraceEntry],
     ) -> Result<(), Error> {
-        if !self.reader.rules().is(rules) {
-            self.reader = Reader::new(rules);
+        if !self.scribe.reader.rules().is(rules) {
+            self.scribe = Scribe::new(rules)?;
         }
         let written = self
             .line(exchange, result, trace)
@@ -143,26 +181,31 @@ impl Log {
         result: &impl Serialize,
         trace: &[TraceEntry],
     ) -> io::Result<Vec<u8>> {
+        let Scribe { reader, secrets, phrases } = &mut self.scribe;
         let mut result = serde_json::to_value(result)?;
         // The trace has a place of its own, whether or not the result was to show it.
         result
             .as_object_mut()
             .map(|result| result.shift_remove("trace"));
-        let mut line = serde_json::to_vec(&Record {
+        // Read as it is stored, so that a replay agrees.
+        let (input, answers) = (secrets.mask(exchange.input), secrets.mask_each(exchange.answers));
+        let mut record = serde_json::to_value(Record {
             version: VERSION,
             time: format!("{:.3}", Timestamp::now()),
-            session_id: &self.session_id,
-            command: self.command,
+            yitu: env!("CARGO_PKG_VERSION"),
+            author: &self.author,
             pack: &self.pack,
             id: exchange.id,
             input: exchange.input,
             answers: exchange.answers,
             modifications: trace.iter().filter_map(Modification::of).collect(),
             result,
-            trace,
-            reading: self.reader.read(&self.pack, exchange.input),
-            rules: self.reader.rules().digest(),
+            trace: phrases.steps(reader.rules(), &self.pack, trace),
+            reading: reader.read(&self.pack, &input, &answers),
+            rules: reader.rules().digest(),
         })?;
+        secrets.scrub(&mut record);
+        let mut line = serde_json::to_vec(&record)?;
         line.push(b'\n');
         Ok(line)
     }

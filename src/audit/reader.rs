@@ -2,18 +2,22 @@
 
 use std::collections::hash_map::{Entry, HashMap};
 
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
 
-use super::reading::Reading;
+use super::reading::{Reading, Reply};
+use super::replies::Prompt;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::lang::Lang;
+use crate::parse::value::Value;
 use crate::parse::{Parsed, Parser};
 use crate::route::{self, Router};
 use crate::rules::Rules;
 use crate::sprint::{self, Project};
+use crate::workbench::why_not::WhyNot;
 
 /// Reads requests under one set of rules.
 #[derive(Debug)]
@@ -26,7 +30,7 @@ pub(crate) struct Reader {
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Explained {
     #[serde(flatten)]
-    result: serde_json::Value,
+    pub result: serde_json::Value,
     /// Why it could not be read, and reminders.
     #[serde(skip)]
     pub diagnostics: Vec<Diagnostic>,
@@ -54,16 +58,31 @@ impl Reader {
     }
 
     /// A pack that these rules lack gives a failed reading, for its loss is a change like any other.
-    pub fn read(&mut self, pack: &str, text: &str) -> Reading {
+    pub fn read(&mut self, pack: &str, text: &str, answers: &[String]) -> Reading {
         let engine = match self.engines.entry(pack.into()) {
             Entry::Occupied(known) => Ok(known.into_mut()),
             Entry::Vacant(new) => {
                 Engine::new(&self.rules, pack, Lang::En).map(|made| new.insert(made))
             }
         };
-        engine
-            .and_then(|engine| engine.read(text))
-            .unwrap_or_else(|error| Reading::failed(&error, &self.rules))
+        let mut reading = engine
+            .and_then(|engine| engine.read_answered(text, answers, &self.rules))
+            .unwrap_or_else(|error| Reading::failed(&error, &self.rules));
+        reading.defaults = Some(self.defaults(pack, &reading));
+        reading
+    }
+
+    /// All of them, whether or not the pack shows them: a changed default changes every run.
+    fn defaults(&self, pack: &str, reading: &Reading) -> IndexMap<String, Value> {
+        let Ok(pack) = self.rules.pack(pack) else {
+            return IndexMap::new();
+        };
+        let of_fields = pack.fields.iter().filter_map(|field| {
+            Some((field.name.to_string(), Value::of(field, field.default.iter())?))
+        });
+        let runner = pack.default_runner.clone();
+        let all = of_fields.chain(runner.map(|name| ("runner".into(), Value::Text(name))));
+        all.filter(|(name, _)| !reading.values.contains_key(name)).collect()
     }
 }
 
@@ -96,6 +115,21 @@ pub(crate) fn explain(
     }
 }
 
+/// What came of the rule `id` in a request.
+pub(crate) fn why_not(rules: &Rules, pack: &str, text: &str, id: &str, lang: Lang) -> Result<WhyNot, Error> {
+    match Engine::new(rules, pack, lang)? {
+        Engine::Values(mut parser, project) => {
+            parse(&mut parser, project.as_ref(), text);
+            WhyNot::of(id, parser.request(), rules, lang)
+        }
+        Engine::Intent(mut router) => {
+            let mut why_not = WhyNot::of(id, &router.pieces(text)?, rules, lang)?;
+            why_not.weigh(&router.route(text)?.trace.unwrap_or_default(), rules.messages(lang));
+            Ok(why_not)
+        }
+    }
+}
+
 impl Engine {
     fn new(rules: &Rules, pack: &str, lang: Lang) -> Result<Self, Error> {
         if pack == route::PACK {
@@ -113,6 +147,30 @@ impl Engine {
             Self::Values(parser, project) => Ok(parse(parser, project.as_ref(), text).into()),
             Self::Intent(router) => router.route(text).map(Reading::from),
         }
+    }
+
+    fn read_answered(&mut self, text: &str, answers: &[String], rules: &Rules) -> Result<Reading, Error> {
+        let mut reading = self.read(text)?;
+        match self {
+            _ if answers.is_empty() => {}
+            Self::Values(_, Some(_)) => {
+                let mut prompt = Prompt::new(rules)?;
+                for answer in answers {
+                    prompt.take(answer, self.read(answer)?, &mut reading);
+                }
+            }
+            Self::Values(parser, None) => reading.answers.extend(answers.iter().map(|answer| {
+                let parsed = parser.answer(answer);
+                Reply::new(parsed.status, Reading::from(parsed).values)
+            })),
+            // A route takes its answers all at once.
+            Self::Intent(router) => {
+                let routed = router.route_answered(text, answers)?;
+                let status = routed.decision.as_ref().map_or("routed", |_| Reply::PENDING);
+                reading.answers.push(Reply::new(status, Reading::from(routed).values));
+            }
+        }
+        Ok(reading)
     }
 }
 

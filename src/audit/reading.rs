@@ -1,4 +1,4 @@
-//! What the rules alone make of a request: no status file, config or answer has a part in it.
+//! What the rules alone make of a request: no status file or config has a part in it.
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -29,6 +29,33 @@ pub(crate) struct Reading {
     /// The words that no rule matched.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unmatched: Vec<String>,
+    /// What the pack gives where the request says nothing. The first release kept none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub defaults: Option<IndexMap<String, Value>>,
+    /// What each answer does.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<Reply>,
+}
+
+/// What the rules make of one answer.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Reply {
+    /// Where it leaves the request: a result's `status`, or `modify`.
+    pub status: String,
+    /// The values that it gives.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub values: IndexMap<String, Value>,
+}
+
+impl Reply {
+    pub const CONFIRMED: &str = "confirmed";
+    pub const REJECTED: &str = "rejected";
+    pub const PENDING: &str = "pending";
+
+    pub(super) fn new(status: impl Serialize, values: IndexMap<String, Value>) -> Self {
+        let status = serde_json::json!(status).as_str().unwrap_or_default().into();
+        Self { status, values }
+    }
 }
 
 /// What one rule did with some words.
@@ -45,7 +72,17 @@ pub(crate) struct Match {
 impl Reading {
     /// Whether a caller would act on both alike. Which rules matched makes no difference to that.
     pub fn agrees_with(&self, other: &Self) -> bool {
-        self.values == other.values && self.level == other.level && self.error == other.error
+        self.agrees_but_for_defaults(other) && self.defaults == other.defaults
+    }
+
+    pub fn agrees_but_for_defaults(&self, other: &Self) -> bool {
+        (&self.values, self.level, &self.error, &self.answers)
+            == (&other.values, other.level, &other.error, &other.answers)
+    }
+
+    /// Whether its last answer is a yes.
+    pub fn is_confirmed(&self) -> bool {
+        (self.answers.last()).is_some_and(|reply| reply.status == Reply::CONFIRMED)
     }
 
     pub(super) fn failed(error: &Error, rules: &Rules) -> Self {
@@ -56,6 +93,8 @@ impl Reading {
             error: first.map(|diagnostic| diagnostic.kind),
             matches: Vec::new(),
             unmatched: Vec::new(),
+            defaults: None,
+            answers: Vec::new(),
         }
     }
 }
@@ -71,6 +110,8 @@ impl From<Parsed> for Reading {
             error: parsed.errors.into_iter().next().map(|error| error.kind),
             matches: Match::all(parsed.trace.unwrap_or_default()),
             unmatched: parsed.unmatched,
+            defaults: None,
+            answers: Vec::new(),
         }
     }
 }
@@ -89,6 +130,8 @@ impl From<Routed> for Reading {
             error: None,
             unmatched: unknown.map(|entry| entry.text.clone()).collect(),
             matches: Match::all(trace),
+            defaults: None,
+            answers: Vec::new(),
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Reading requests a line at a time: from an audit log, a baseline, JSON lines or plain text.
 
-use std::io::{BufRead, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
+use flate2::bufread::MultiGzDecoder;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -11,7 +12,7 @@ use super::reading::Reading;
 use crate::base::error::Error;
 use crate::base::files;
 use crate::base::limits::{LOG_FINDINGS, LOG_LINE_BYTES};
-use crate::base::lines::{self, Lines};
+use crate::base::lines;
 use crate::pack::text::problem::{Message, Problem, msg};
 
 /// The pack of a request that names none.
@@ -20,7 +21,9 @@ pub(crate) const DEFAULT_PACK: &str = crate::sprint::PACK;
 /// A stream of lines, and the name that people know it by.
 pub(crate) struct Input {
     name: PathBuf,
-    stream: Lines,
+    stream: Box<dyn BufRead>,
+    /// A plain request may itself be JSON, so a stream is taken for JSON lines only once something shows it.
+    is_json: bool,
 }
 
 /// One request, with the reading that was recorded for it, if any.
@@ -28,7 +31,10 @@ pub(crate) struct Input {
 pub(crate) struct Entry<'a> {
     pub pack: String,
     pub input: String,
+    pub answers: Vec<String>,
     pub reading: Option<Reading>,
+    /// The whole line.
+    pub text: &'a str,
     /// Whether it is a record of an audit log.
     pub is_audited: bool,
     pub file: &'a Path,
@@ -49,8 +55,15 @@ struct Line {
     pack: Option<String>,
     input: Option<String>,
     text: Option<String>,
+    #[serde(default, alias = "answer", deserialize_with = "texts")]
+    answers: Vec<String>,
     reading: Option<Reading>,
     time: Option<IgnoredAny>,
+}
+
+/// A list may use the same key for something of its own.
+fn texts<'de, D: serde::Deserializer<'de>>(json: D) -> Result<Vec<String>, D::Error> {
+    Ok(Vec::deserialize(serde_json::Value::deserialize(json)?).unwrap_or_default())
 }
 
 #[derive(Deserialize)]
@@ -92,14 +105,35 @@ pub(crate) fn for_each(
 impl Input {
     /// Takes UTF-8, or what a BOM says.
     pub fn new(name: impl Into<PathBuf>, stream: impl Read + 'static) -> Self {
+        let name = name.into();
         Self {
-            name: name.into(),
-            stream: lines::of(stream),
+            is_json: name.extension().is_some_and(|end| end == "jsonl"),
+            name,
+            stream: Box::new(lines::of(stream)),
         }
     }
 
     pub fn open(path: &Path) -> Result<Self, Error> {
-        Ok(Self::new(path, files::open(path)?))
+        Self::stored(path, files::open(path)?)
+    }
+
+    /// A stream that may be read ahead: it may be gzipped, or a log whose first line was cut.
+    pub fn stored(name: &Path, stream: impl Read + 'static) -> Result<Self, Error> {
+        const GZIP: [u8; 2] = [0x1f, 0x8b];
+        let mut stream = BufReader::new(stream);
+        let start = stream.fill_buf().map_err(|source| unreadable(name, source))?;
+        let mut input = if start.starts_with(&GZIP) {
+            Self::new(name, MultiGzDecoder::new(stream))
+        } else {
+            Self::new(name, stream)
+        };
+        let [mut first, mut second] = [Vec::new(), Vec::new()];
+        input.next_line(&mut first, 1)?;
+        input.next_line(&mut second, 2)?;
+        input.is_json |= serde_json::from_slice::<Versioned>(&second).is_ok();
+        first.extend(second);
+        input.stream = Box::new(Cursor::new(first).chain(input.stream));
+        Ok(input)
     }
 
     /// Hands `each` every request, as one of `pack` unless it names its own.
@@ -109,13 +143,12 @@ impl Input {
         skipped: &mut Skipped,
         mut each: impl FnMut(Entry<'_>) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let mut is_json = self.name.extension().is_some_and(|end| end == "jsonl");
         let (mut bytes, mut number) = (Vec::new(), 0);
         while self.next_line(&mut bytes, number + 1)? {
             number += 1;
             let here = |problem| at(problem, &self.name, number);
-            match decode(&bytes, &mut is_json) {
-                Ok(Some(line)) => each(line.entry(pack, &self.name, number))?,
+            match decode(&bytes, &mut self.is_json) {
+                Ok(Some(line)) => each(line.entry(pack, &bytes, &self.name, number))?,
                 Ok(None) => {}
                 Err(problem) if problem.is_error() => return Err(here(problem).into()),
                 Err(problem) => skipped.add(here(problem)),
@@ -128,10 +161,7 @@ impl Input {
         bytes.clear();
         let mut limited = self.stream.by_ref().take(LOG_LINE_BYTES as u64 + 1);
         let read = limited.read_until(b'\n', bytes);
-        let length = read.map_err(|source| Error::Read {
-            path: self.name.clone(),
-            source,
-        })?;
+        let length = read.map_err(|source| unreadable(&self.name, source))?;
         if length > LOG_LINE_BYTES {
             let message = msg!("audit.line_too_long", limit = LOG_LINE_BYTES >> 20);
             return Err(at(Problem::error(message), &self.name, number).into());
@@ -140,10 +170,12 @@ impl Input {
     }
 }
 
+fn unreadable(name: &Path, source: io::Error) -> Error {
+    let path = name.into();
+    Error::Read { path, source }
+}
+
 /// A line's request, or `None` for a blank or a comment. A warning costs this line alone.
-///
-/// A plain request may itself be JSON, so a file is taken for JSON lines only from its name or
-/// once a line has shown it.
 fn decode(bytes: &[u8], is_json: &mut bool) -> Result<Option<Line>, Problem> {
     let text = lines::text(bytes).ok_or_else(|| Problem::warning(msg!("audit.undecodable")))?;
     let text = text.trim();
@@ -176,16 +208,19 @@ impl Line {
             pack: None,
             input: None,
             text: Some(text.into()),
+            answers: Vec::new(),
             reading: None,
             time: None,
         }
     }
 
-    fn entry<'a>(self, pack: &str, file: &'a Path, line: usize) -> Entry<'a> {
+    fn entry<'a>(self, pack: &str, bytes: &'a [u8], file: &'a Path, line: usize) -> Entry<'a> {
         Entry {
             pack: self.pack.unwrap_or_else(|| pack.into()),
             input: self.input.or(self.text).unwrap_or_default(),
+            answers: self.answers,
             reading: self.reading,
+            text: lines::text(bytes).unwrap_or_default(),
             is_audited: self.time.is_some(),
             file,
             line,
@@ -194,13 +229,23 @@ impl Line {
 }
 
 impl Entry<'_> {
+    pub(super) fn warning(&self, message: Message) -> Problem {
+        at(Problem::warning(message), self.file, self.line)
+    }
+
     pub(super) fn error(&self, message: Message) -> Error {
         at(Problem::error(message), self.file, self.line).into()
     }
 }
 
 impl Skipped {
-    fn add(&mut self, problem: Problem) {
+    pub(super) fn join(&mut self, other: Self) {
+        self.count += other.count;
+        self.problems.extend(other.problems);
+        self.problems.truncate(LOG_FINDINGS);
+    }
+
+    pub(super) fn add(&mut self, problem: Problem) {
         self.count += 1;
         if self.problems.len() < LOG_FINDINGS {
             self.problems.push(problem);

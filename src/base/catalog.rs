@@ -118,6 +118,12 @@ impl<'a> Messages<'a> {
             .or_else(|| builtin(MESSAGES, key).map(in_lang))
     }
 
+    /// Every built-in key that begins with `prefix`, and its wording.
+    pub fn under(self, prefix: &str) -> impl Iterator<Item = (&'static str, &'a str)> {
+        let keys = MESSAGES.iter().filter(move |(key, _)| key.starts_with(prefix));
+        keys.filter_map(move |&(key, _)| Some((key, self.find(key)?)))
+    }
+
     /// A message that has no placeholders.
     pub fn label(&self, key: &str) -> String {
         self.text(msg!(key.to_owned()))

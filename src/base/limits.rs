@@ -10,6 +10,14 @@ pub(crate) const FILE_BYTES: u64 = 16 << 20;
 pub(crate) const LOG_LINE_BYTES: usize = 64 << 20;
 /// Unreadable lines of a log that are listed; the rest are counted.
 pub(crate) const LOG_FINDINGS: usize = 20;
+/// Requests on one page, and their bytes. The rest are counted.
+pub(crate) const PAGE_REQUESTS: (usize, usize) = (10_000, 32 << 20);
+/// Changes given an annotation or a row of a summary. The rest are counted.
+#[cfg(feature = "cli")]
+pub(crate) const SUMMARY_ROWS: usize = 100;
+/// Bytes in the head of a request to the playground, and in its body.
+#[cfg(feature = "web")]
+pub(crate) const WEB_REQUEST_BYTES: (usize, usize) = (32 << 10, 8 * REQUEST_BYTES);
 /// Bytes of an unmatched stretch that are taken for its phrase.
 pub(crate) const GAP_BYTES: usize = 200;
 /// Levels of nesting in YAML and JSON.

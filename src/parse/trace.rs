@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::request::Request;
 use super::value::Value;
@@ -14,7 +14,7 @@ use crate::pack::field::Field;
 use crate::pack::{Cause, Role, Rule};
 
 /// One stretch of a request and what it did, or where a value came from.
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TraceEntry {
     /// What the entry is. Only `value` entries have a `field`.
@@ -55,7 +55,7 @@ pub struct TraceEntry {
 }
 
 /// What a [`TraceEntry`] is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum TraceKind {

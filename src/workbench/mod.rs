@@ -10,6 +10,7 @@ mod samples;
 pub(crate) mod scaffold;
 pub(crate) mod trial;
 pub(crate) mod why_not;
+pub(crate) mod written;
 
 #[cfg(test)]
 mod properties;

@@ -10,7 +10,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 ///
 /// `ron` gives no positions for values, but it lends strings out of the source, and the address
 /// of a loan is a position.
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Located {
     text: String,
     address: usize,
@@ -46,6 +46,13 @@ impl Deref for Located {
 
     fn deref(&self) -> &str {
         &self.text
+    }
+}
+
+/// Without its place, so that two copies of a rule look the same.
+impl fmt::Debug for Located {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text.fmt(f)
     }
 }
 

@@ -147,6 +147,14 @@ pub(crate) struct RuleDraft {
     pub counter_examples: Vec<Located>,
 }
 
+impl RuleDraft {
+    /// Whether it is as `yitu rules gaps` wrote it, with no meaning yet.
+    pub fn is_stub(&self) -> bool {
+        let has_meaning = self.cue.is_some() || self.set.len() + self.evidence.len() > 0;
+        self.id.starts_with("gap.") && self.doubt.as_deref() == Some("unknown_words") && !has_meaning
+    }
+}
+
 /// Points that a rule has in choosing, written as a level's name or as a number.
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
 #[serde(try_from = "Literal")]

@@ -89,7 +89,7 @@ pub(super) fn run(bench: &Bench<'_>, rules: &Rules, trial: &mut Trial) {
                 faults = vec![claim.overridden(&request)];
             }
         }
-        trial.count(faults);
+        trial.count(claim.rule, claim.text, faults);
     }
 }
 

@@ -41,9 +41,19 @@ impl Tally {
     }
 }
 
+/// How one example or case came out.
+#[derive(Debug)]
+pub(crate) struct Outcome {
+    /// Its rule, or its file of cases.
+    pub owner: String,
+    pub text: String,
+    pub faults: Vec<Problem>,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Trial {
     pub tally: Tally,
+    pub outcomes: Vec<Outcome>,
     pub problems: Vec<Problem>,
     /// The `file:line` and id of each rule that won some words.
     exercised: BTreeSet<(String, String)>,
@@ -67,13 +77,15 @@ impl Trial {
     }
 
     /// Counts one example or case, given what was wrong with it.
-    fn count(&mut self, faults: Vec<Problem>) {
+    fn count(&mut self, owner: &str, text: &str, faults: Vec<Problem>) {
         *match faults.first().map(|fault| fault.severity) {
             None => &mut self.tally.passed,
             Some(Severity::Note) => &mut self.tally.overridden,
             Some(_) => &mut self.tally.failed,
         } += 1;
-        self.problems.extend(faults);
+        self.problems.extend_from_slice(&faults);
+        let (owner, text) = (owner.into(), text.into());
+        self.outcomes.push(Outcome { owner, text, faults });
     }
 
     fn exercise(&mut self, reading: &Reading, pack: &Pack) {
