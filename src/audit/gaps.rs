@@ -175,8 +175,15 @@ fn stub(key: &str, phrase: &str) -> String {
         // What was left out of the id may be all that tells two phrases apart.
         id.extend(std::iter::once('_').chain(digest::short([key]).chars().take(6)));
     }
+    let mut pattern = pattern::escape(phrase);
+    if phrase.contains(char::is_alphanumeric) {
+        // A request's markup is taken off before its words are matched.
+        for mark in ["\"", "*", "`"] {
+            pattern = pattern.replace(mark, &format!("[{mark}]"));
+        }
+        pattern = pattern.replace(" '", " [']");
+    }
     // Rust and RON quote text alike.
-    let pattern = pattern::escape(phrase);
     format!(r#"(id: "gap.{id}", phrases: [{pattern:?}], doubt: "unknown_words"),"#)
 }
 

@@ -134,7 +134,7 @@ mod tests {
     #[test]
     fn a_line_is_the_serialized_result() {
         let mut parser = Parser::new(&Rules::builtin(), "sprint").unwrap();
-        let cases = include_str!("../../fixtures/requests/sprint-hard.jsonl").lines();
+        let cases = include_str!("../../fixtures/requests/corrections.jsonl").lines();
         for case in cases {
             let case: serde_json::Value = serde_json::from_str(case).unwrap();
             line(&mut parser, case["text"].as_str().unwrap());

@@ -75,7 +75,13 @@ fn a_change_of_threshold_is_found_and_a_renamed_rule_is_no_change() {
     assert_eq!(sandbox.run(&["rules", "diff", "logs/audit.jsonl"]).code, 0);
 
     let sandbox = cafe();
-    sandbox.run_with_input(&with(&PARSE, &["--batch", "text"]), REQUESTS);
+    let guess =
+        r#"(rules: [(id: "tall", phrases: ["tall"], set: {"size": "large"}, inferred: true)])"#;
+    sandbox.write(&TABLE.replace("order.ron", "guess.ron"), guess);
+    sandbox.run_with_input(
+        &with(&PARSE, &["--batch", "text"]),
+        &format!("{REQUESTS}tall\n"),
+    );
     sandbox.write("lax/coffee/t.ron", "(thresholds: (high: 0.6))");
     let (_, diff) = json(
         &sandbox,

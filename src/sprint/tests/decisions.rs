@@ -99,9 +99,12 @@ fn words_not_understood_are_ignored_or_rephrased_or_end_it() {
 
 #[test]
 fn doubts_come_one_at_a_time_and_the_gravest_first() {
-    let request = "the next epic, strict but high only";
-    let answers = ["strict", "keep"];
-    for (round, id) in ["review_strictness", "epics", "sprint"].iter().enumerate() {
+    let request = "zorbly epic 4, strict but high only, we said";
+    let answers = ["strict", "ignore"];
+    for (round, id) in ["review_strictness", "unknown_words", "sprint"]
+        .iter()
+        .enumerate()
+    {
         let decision = session(request, &answers[..round])
             .result()
             .decision
@@ -145,8 +148,6 @@ fn next_and_current_are_proposed_and_never_confirmed_unasked() {
         assert_eq!(session.status(), Status::Pending, "{request}");
         assert_eq!(session.result().stories.join(" "), stories, "{request}");
 
-        session.answer("yes");
-        assert_eq!(session.status(), Status::Pending, "{request}");
         session.answer("yes");
         assert_eq!(session.status(), Status::Confirmed, "{request}");
     }

@@ -77,7 +77,10 @@ fn no_cancels_it_except_where_it_means_no_options() {
 fn enter_confirms_but_answers_no_decision() {
     assert_eq!(typed("epic3", &[""]).status(), Status::Confirmed);
     assert_eq!(typed("epic3", &["m", ""]).status(), Status::Pending);
-    assert_eq!(typed("the next epic", &["", ""]).status(), Status::Pending);
+    assert_eq!(
+        typed("epic 4 or epic 5", &["", ""]).status(),
+        Status::Pending
+    );
 }
 
 #[test]

@@ -1,9 +1,12 @@
 //! The sprint system, through its sessions.
 
+mod changes;
 mod decisions;
+mod evidence;
 mod guide;
 mod properties;
 mod requests;
+mod stages;
 
 use super::{Board, Project, Session};
 use crate::Rules;

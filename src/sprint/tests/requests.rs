@@ -1,6 +1,7 @@
-//! The labelled requests of `fixtures/requests`, scored together.
+//! The labelled requests of `fixtures/requests`: none is confirmed wrongly, and each miss is named.
 
-use std::path::Path;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -43,7 +44,7 @@ fn state(epic: usize, story: usize) -> &'static str {
     CYCLE[(epic + story) % CYCLE.len()]
 }
 
-fn board() -> String {
+pub(super) fn board() -> String {
     let mut yaml = String::from("development_status:\n");
     for epic in 1..=SIDE {
         yaml += &format!("  epic-{epic}: in-progress\n");
@@ -54,21 +55,17 @@ fn board() -> String {
     yaml
 }
 
-fn cases() -> Vec<Case> {
+fn sets() -> Vec<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/requests");
     let paths = folder
         .read_dir()
         .unwrap()
         .map(|entry| entry.unwrap().path());
-    let sets = paths.filter(|path| {
-        let name = path.file_name().unwrap().to_string_lossy();
-        name.starts_with("sprint-") && name.ends_with(".jsonl")
-    });
-    let text: String = sets
-        .map(|path| std::fs::read_to_string(path).unwrap())
+    let mut sets: Vec<_> = paths
+        .filter(|path| path.extension().unwrap() == "jsonl")
         .collect();
-    let cases = serde_json::Deserializer::from_str(&text).into_iter();
-    cases.map(Result::unwrap).collect()
+    sets.sort();
+    sets
 }
 
 impl Label {
@@ -110,35 +107,39 @@ impl Label {
         let asked = options["parallel"].as_u64().unwrap();
         options["parallel"] = json!(asked.min(stories.len() as u64).max(1));
         sprint.stories == stories
+            && sprint.stages.is_empty()
             && json!(sprint.options) == options
             && (self.stories.is_some() || sprint.filter.as_deref() == Some(self.filter()))
     }
 }
 
 #[test]
-fn labelled_requests_are_read_right_and_seldom_confirmed_wrongly() {
-    let (project, cases) = (project(&board()), cases());
-    let (mut clear, mut right, mut unasked, mut wrong) = (0, 0, 0, 0);
-    for case in &cases {
-        let mut session = Session::new(&project, &case.text);
-        session.confirm_if_sure();
-        let label = (case.want != "ask").then(|| Label::deserialize(&case.want).unwrap());
-        let is_right = label
-            .as_ref()
-            .is_some_and(|label| label.is_met_by(&session.result()));
-        let is_confirmed = session.status() == Status::Confirmed;
-        clear += usize::from(label.is_some());
-        right += usize::from(is_right);
-        unasked += usize::from(is_right && is_confirmed);
-        wrong += usize::from(!is_right && is_confirmed);
+fn labelled_requests_are_never_confirmed_wrongly() {
+    let (project, mut report) = (project(&board()), String::new());
+    for set in sets() {
+        let (mut all, mut unasked, mut misread) = (0, 0, String::new());
+        for line in std::fs::read_to_string(&set).unwrap().lines() {
+            let case: Case = serde_json::from_str(line).unwrap();
+            let mut session = Session::new(&project, &case.text);
+            session.confirm_if_sure();
+            let label = (case.want != "ask").then(|| Label::deserialize(&case.want).unwrap());
+            let is_right = label
+                .as_ref()
+                .is_some_and(|label| label.is_met_by(&session.result()));
+            let is_confirmed = session.status() == Status::Confirmed;
+            assert!(is_right || !is_confirmed, "confirmed wrongly: {line}");
+            all += 1;
+            unasked += usize::from(is_confirmed);
+            if label.is_some() && !is_right {
+                writeln!(misread, "  misread: {:?}", case.text).unwrap();
+            }
+        }
+        let name = set.file_name().unwrap().display();
+        writeln!(
+            report,
+            "{name}: {unasked} of {all} confirmed unasked\n{misread}"
+        )
+        .unwrap();
     }
-    let all = cases.len();
-    let figures = format!(
-        "of {clear} clear, {right} right and {unasked} unasked; of {all}, {wrong} confirmed wrongly"
-    );
-    println!("{figures}");
-    assert!(all > 5_000, "{figures}");
-    assert!(right * 100 >= clear * 97, "{figures}");
-    assert!(unasked * 100 >= clear * 85, "{figures}");
-    assert!(wrong * 1_000 <= all, "{figures}");
+    insta::assert_snapshot!(report);
 }

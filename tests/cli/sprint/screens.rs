@@ -30,15 +30,13 @@ fn a_contradiction_is_marked_and_asked_about() {
 }
 
 #[test]
-fn a_guess_is_marked_and_asked_about() {
+fn a_guess_is_marked_on_the_confirmation() {
     assert_snapshot!(screen(&["跑下一个 epic"]));
 }
 
 #[test]
-fn words_taken_for_small_talk_are_shown() {
-    let screen = screen(&["run epic 4, refunds are frozen", "--yes"]);
-    assert!(screen.contains("? The words around “refunds”"), "{screen}");
-    assert!(screen.contains("Confirmed: 4-2"), "{screen}");
+fn unread_words_are_marked_and_stop_yes() {
+    assert_snapshot!(screen(&["run epic 4, refunds are frozen", "--yes"]));
 }
 
 #[test]
