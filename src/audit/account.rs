@@ -22,7 +22,14 @@ use crate::parse::value::Value;
 use crate::rules::Rules;
 
 /// The keys of a result that are values themselves, and those that hold values by name.
-const VALUES: [&str; 6] = ["intent", "epic_spec", "stories", "filter", "stages", "runner"];
+const VALUES: [&str; 6] = [
+    "intent",
+    "epic_spec",
+    "stories",
+    "filter",
+    "stages",
+    "runner",
+];
 const MAPS_OF_VALUES: [&str; 3] = ["values", "options", "defaults"];
 
 /// A logged request.
@@ -102,7 +109,8 @@ impl Logged {
         if !entry.is_audited {
             return Err(entry.warning(msg!("audit.not_a_record")));
         }
-        let damaged = |cause| entry.warning(msg!("audit.damaged", cause = cause));
+        let damaged =
+            |cause: serde_json::Error| entry.warning(msg!("audit.damaged", cause = cause));
         let mut record: Json = serde_json::from_str(entry.text).map_err(damaged)?;
         secrets.scrub(&mut record);
         let input = record["input"].as_str().unwrap_or_default();
@@ -110,7 +118,9 @@ impl Logged {
         account.answers = secrets.mask_each(&entry.answers);
         account.asked |= !account.answers.is_empty();
         account.trace = Vec::deserialize(&record["trace"]).map_err(damaged)?;
-        if !account.answers.is_empty() && let Ok(reading) = Reading::deserialize(&record["reading"]) {
+        if !account.answers.is_empty()
+            && let Ok(reading) = Reading::deserialize(&record["reading"])
+        {
             account.corrections = corrections::find(&account, &reading);
         }
         let stamp = Stamp::deserialize(&record).map_err(damaged)?;
@@ -128,8 +138,12 @@ impl Account {
     /// From any command's result, as JSON: a log holds those of earlier releases too.
     fn new(pack: &str, input: &str, result: &Json) -> Self {
         let is_given = |value: &&Json| !value.is_null() && **value != json!([]);
-        let own = VALUES.iter().filter_map(|&key| Some((key.to_owned(), result.get(key).filter(is_given)?.clone())));
-        let named = MAPS_OF_VALUES.iter().filter_map(|&key| result[key].as_object().cloned());
+        let own = VALUES
+            .iter()
+            .filter_map(|&key| Some((key.to_owned(), result.get(key).filter(is_given)?.clone())));
+        let named = MAPS_OF_VALUES
+            .iter()
+            .filter_map(|&key| result[key].as_object().cloned());
         let confidence = &result["confidence"];
         let fields = confidence["fields"].as_object().into_iter().flatten();
         let scores = fields.map(|(name, field)| (name.clone(), field["score"].clone()));
@@ -138,20 +152,31 @@ impl Account {
         Self {
             pack: pack.into(),
             input: input.into(),
-            status: result["status"].as_str().unwrap_or(if asked { "pending" } else { "routed" }).into(),
+            status: result["status"]
+                .as_str()
+                .unwrap_or(if asked { "pending" } else { "routed" })
+                .into(),
             level: Level::deserialize(&confidence["level"]).ok(),
             score: confidence["score"].as_f64(),
             values: own.chain(named.flatten()).collect(),
             scores: scores.filter(|(_, score)| *score != 1.0).collect(),
             asked,
             doubts: Vec::deserialize(&result["doubts"]).unwrap_or_default(),
-            errors: errors.filter_map(|error| Some(error["message"].as_str()?.into())).collect(),
+            errors: errors
+                .filter_map(|error| Some(error["message"].as_str()?.into()))
+                .collect(),
             ..Self::default()
         }
     }
 
     /// A request as `rules` read it now.
-    pub fn read(rules: &Rules, pack: &str, text: &str, lang: Lang, phrases: &mut Phrases) -> Result<Self, Error> {
+    pub fn read(
+        rules: &Rules,
+        pack: &str,
+        text: &str,
+        lang: Lang,
+        phrases: &mut Phrases,
+    ) -> Result<Self, Error> {
         let result = reader::explain(rules, pack, text, lang)?.result;
         let trace: Vec<TraceEntry> = Vec::deserialize(&result["trace"]).unwrap_or_default();
         Ok(Self {
@@ -176,8 +201,12 @@ impl Account {
                 _ => TraceKind::Cue,
             };
             // Words that gave several values are listed once for each.
-            let last = trace.last().filter(|last| set.is_some() && last.text == found.text);
-            let entry = last.cloned().or_else(|| locate(&mut from, kind, &found.text));
+            let last = trace
+                .last()
+                .filter(|last| set.is_some() && last.text == found.text);
+            let entry = last
+                .cloned()
+                .or_else(|| locate(&mut from, kind, &found.text));
             trace.extend(entry.map(|entry| TraceEntry {
                 rule: Some(found.rule.clone()),
                 field: set.map(|(field, _)| field.into()),
@@ -193,28 +222,52 @@ impl Account {
             pack: pack.into(),
             input: input.into(),
             level: Some(reading.level),
-            values: Map::from_iter(reading.values.iter().map(|(name, value)| (name.clone(), json!(value)))),
+            values: Map::from_iter(
+                reading
+                    .values
+                    .iter()
+                    .map(|(name, value)| (name.clone(), json!(value))),
+            ),
             errors: reading.error.iter().cloned().collect(),
-            trace: Vec::from_iter(trace.into_iter().map(|entry| Step { entry, phrase: None })),
+            trace: Vec::from_iter(trace.into_iter().map(|entry| Step {
+                entry,
+                phrase: None,
+            })),
             ..Self::default()
         }
     }
 
     /// The steps that gave a field its value.
-    pub(super) fn origins<'a>(&'a self, field: &'a str) -> impl DoubleEndedIterator<Item = &'a Step> {
+    pub(super) fn origins<'a>(
+        &'a self,
+        field: &'a str,
+    ) -> impl DoubleEndedIterator<Item = &'a Step> {
         let steps = self.trace.iter();
         steps.filter(move |step| step.entry.field.as_deref() == Some(field))
     }
 
     /// The values that the pack's own defaults gave.
     pub(super) fn defaults(&self) -> IndexMap<String, Value> {
-        let is_default = |field: &str| self.origins(field).all(|step| step.entry.detail.as_deref() == Some("default"));
+        let is_default = |field: &str| {
+            self.origins(field)
+                .all(|step| step.entry.detail.as_deref() == Some("default"))
+        };
         // A sprint's result works some values out, and traces each default. That of `parse` traces none.
         let is_plain = !self.values.contains_key("epic_spec");
-        let traced = self.trace.iter().filter_map(|step| step.entry.field.clone().zip(step.entry.value.clone()));
-        let shown = self.values.iter().filter(|(field, _)| is_plain && !VALUES.contains(&field.as_str()));
-        let shown = shown.filter_map(|(field, value)| Some((field.clone(), Value::deserialize(value).ok()?)));
-        traced.chain(shown).filter(|(field, _)| is_default(field)).collect()
+        let traced = self
+            .trace
+            .iter()
+            .filter_map(|step| step.entry.field.clone().zip(step.entry.value.clone()));
+        let shown = self
+            .values
+            .iter()
+            .filter(|(field, _)| is_plain && !VALUES.contains(&field.as_str()));
+        let shown = shown
+            .filter_map(|(field, value)| Some((field.clone(), Value::deserialize(value).ok()?)));
+        traced
+            .chain(shown)
+            .filter(|(field, _)| is_default(field))
+            .collect()
     }
 }
 

@@ -53,7 +53,9 @@ pub(super) fn find(before: &[Match], after: &[Match], packs: &[&Pack]) -> Vec<Ca
             _ if after.contains(matched) => CauseKind::Altered,
             _ => continue,
         };
-        let rule = packs.iter().find_map(|pack| Some(pack.rule(pack.rule_named(&matched.rule)?)));
+        let rule = packs
+            .iter()
+            .find_map(|pack| Some(pack.rule(pack.rule_named(&matched.rule)?)));
         let cause = Cause {
             kind,
             matched: matched.clone(),

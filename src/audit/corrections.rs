@@ -66,13 +66,21 @@ pub(super) fn find(account: &Account, first: &Reading) -> Vec<Correction> {
             words,
         })
     };
-    answered(account, first).into_iter().filter_map(correction).collect()
+    answered(account, first)
+        .into_iter()
+        .filter_map(correction)
+        .collect()
 }
 
 /// Each field that an answer set, as the last such answer left it.
 fn answered<'a>(account: &'a Account, first: &Reading) -> IndexMap<&'a str, Value> {
     let mut given: IndexMap<&str, (Option<usize>, Vec<Value>)> = IndexMap::new();
-    for entry in account.trace.iter().map(|step| &step.entry).filter(|entry| is_answered(entry)) {
+    for entry in account
+        .trace
+        .iter()
+        .map(|step| &step.entry)
+        .filter(|entry| is_answered(entry))
+    {
         if let Some((field, value)) = entry.field.as_deref().zip(entry.value.clone()) {
             let (answer, members) = given.entry(field).or_default();
             if std::mem::replace(answer, entry.answer) != entry.answer {
@@ -81,11 +89,15 @@ fn answered<'a>(account: &'a Account, first: &Reading) -> IndexMap<&'a str, Valu
             members.push(value);
         }
     }
-    let whole = |(field, (_, mut members)): (&'a str, (_, Vec<Value>))| match first.values.get(field) {
-        Some(Value::List(_)) => Some((field, Value::List(members))),
-        _ => Some((field, members.pop()?)),
-    };
-    let intent = account.values.get("intent").filter(|_| first.values.contains_key("intent"));
+    let whole =
+        |(field, (_, mut members)): (&'a str, (_, Vec<Value>))| match first.values.get(field) {
+            Some(Value::List(_)) => Some((field, Value::List(members))),
+            _ => Some((field, members.pop()?)),
+        };
+    let intent = account
+        .values
+        .get("intent")
+        .filter(|_| first.values.contains_key("intent"));
     let intent = intent.map(|intent| ("intent", Value::Text(plain(intent))));
     given.into_iter().filter_map(whole).chain(intent).collect()
 }
@@ -95,8 +107,11 @@ fn is_kept(account: &Account, stated: &Value) -> bool {
     let Value::List(members) = stated else {
         return false;
     };
-    let targets = ["epic_spec", "stories"].map(|key| account.values.get(key).map(plain).unwrap_or_default());
-    let [epics, stories] = targets.each_ref().map(|list| list.replace("-epic", ",epic"));
+    let targets =
+        ["epic_spec", "stories"].map(|key| account.values.get(key).map(plain).unwrap_or_default());
+    let [epics, stories] = targets
+        .each_ref()
+        .map(|list| list.replace("-epic", ",epic"));
     members.iter().all(|member| {
         let names = |list: &str, name: String| list.split(',').any(|listed| listed == name);
         names(&epics, format!("epic{member}")) || names(&stories, member.to_string())
@@ -105,15 +120,25 @@ fn is_kept(account: &Account, stated: &Value) -> bool {
 
 /// The step of the request itself that spoke for the old value.
 fn culprit<'a>(account: &'a Account, field: &str) -> Option<&'a Step> {
-    let own = || account.trace.iter().filter(|step| step.entry.rule.is_some() && !is_answered(&step.entry));
+    let own = || {
+        account
+            .trace
+            .iter()
+            .filter(|step| step.entry.rule.is_some() && !is_answered(&step.entry))
+    };
     let (overridden, end) = (format!("{field} = "), account.values.get(field).map(plain));
-    let stated = own().find(|Step { entry, .. }| match (&entry.field, &entry.would_set) {
-        (Some(set), _) => set == field && entry.value.as_ref().map(Value::to_string) != end,
-        (_, Some(set)) => set.starts_with(&overridden) && entry.detail.as_deref() == Some("overridden"),
-        _ => false,
-    });
+    let stated = own().find(
+        |Step { entry, .. }| match (&entry.field, &entry.would_set) {
+            (Some(set), _) => set == field && entry.value.as_ref().map(Value::to_string) != end,
+            (_, Some(set)) => {
+                set.starts_with(&overridden) && entry.detail.as_deref() == Some("overridden")
+            }
+            _ => false,
+        },
+    );
     // A route's trace marks what speaks for its final intent. The rest is only evidence.
-    stated.or_else(|| own().find(|step| field == "intent" && step.entry.kind == TraceKind::Evidence))
+    stated
+        .or_else(|| own().find(|step| field == "intent" && step.entry.kind == TraceKind::Evidence))
 }
 
 /// The corrections of a whole log.
@@ -130,10 +155,17 @@ impl Ranking {
     pub fn add(&mut self, account: &Account, now: &Reading) {
         let (mut values, mut blamed) = (now.values.clone(), IndexSet::new());
         for correction in &account.corrections {
-            if values.insert(correction.field.clone(), correction.to.clone()).as_ref() == Some(&correction.to) {
+            if values
+                .insert(correction.field.clone(), correction.to.clone())
+                .as_ref()
+                == Some(&correction.to)
+            {
                 continue;
             }
-            let culprit = correction.rule.clone().ok_or_else(|| correction.words.to_lowercase());
+            let culprit = correction
+                .rule
+                .clone()
+                .ok_or_else(|| correction.words.to_lowercase());
             let key = (account.pack.clone(), culprit);
             let earlier = self.by_rule.get(&key).map_or(0, |known| known.count);
             let corrected = Corrected {
@@ -153,7 +185,10 @@ impl Ranking {
 
     pub fn cases(&self) -> BTreeMap<String, String> {
         let file = |cases: &IndexMap<String, String>| cases.values().map(String::as_str).collect();
-        self.cases.iter().map(|(pack, cases)| (pack.clone(), file(cases))).collect()
+        self.cases
+            .iter()
+            .map(|(pack, cases)| (pack.clone(), file(cases)))
+            .collect()
     }
 
     pub fn ranked(self, most: usize) -> Vec<Corrected> {

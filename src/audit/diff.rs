@@ -141,7 +141,10 @@ impl Change {
             return Vec::new();
         };
         let sides = [before, &self.after];
-        let fields = sides.iter().flat_map(|side| &side.defaults).flat_map(IndexMap::keys);
+        let fields = sides
+            .iter()
+            .flat_map(|side| &side.defaults)
+            .flat_map(IndexMap::keys);
         let fields = IndexSet::<_>::from_iter(fields).into_iter();
         fields
             .filter(|&field| sides.iter().all(|side| !side.values.contains_key(field)))

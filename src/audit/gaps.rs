@@ -9,9 +9,9 @@ use serde::Serialize;
 use super::account::Logged;
 use super::corrections::{Corrected, Ranking};
 use super::reader::Reader;
-use super::secrets::Secrets;
 use super::reading::Reading;
 use super::requests::{self, Entry, Input};
+use super::secrets::Secrets;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::lang::Lang;
@@ -93,7 +93,9 @@ pub(crate) fn find(
         requests += 1;
         entry.input = secrets.mask(&entry.input);
         let reading = reader.read(&entry.pack, &entry.input, &[]);
-        if !entry.answers.is_empty() && let Ok(logged) = Logged::of(&entry, &secrets) {
+        if !entry.answers.is_empty()
+            && let Ok(logged) = Logged::of(&entry, &secrets)
+        {
             corrections.add(&logged.account, &reading);
         }
         for (key, sighting) in sightings(&entry.input, &reading) {
@@ -219,7 +221,9 @@ mod tests {
             "x*y",
         ];
         let stubs = phrases.map(|phrase| stub(&folded(phrase).unwrap().0, phrase));
-        let taught = stubs.concat().replace(r#"doubt: "unknown_words""#, "cue: Filler");
+        let taught = stubs
+            .concat()
+            .replace(r#"doubt: "unknown_words""#, "cue: Filler");
         let source = Source::new("gaps.ron", format!("(rules: [{taught}])"));
         let table = File::parse("sprint", 1, Arc::new(source)).unwrap();
         let mut reader = Reader::new(&Rules::with_overlays(vec![table], Vec::new()).unwrap());

@@ -30,7 +30,7 @@ pub(crate) struct Log {
     path: PathBuf,
     author: Author,
     pack: String,
-    scribe: Scribe,
+    scribe: Option<Scribe>,
 }
 
 /// Who the records are from.
@@ -136,12 +136,12 @@ impl<'a> Modification<'a> {
 
 impl Log {
     /// Makes the file if need be, so that a log that cannot be kept fails before anyone is asked anything.
-    pub fn open(path: &Path, author: Author, pack: &str, rules: &Rules) -> Result<Self, Error> {
+    pub fn open(path: &Path, author: Author, pack: &str) -> Result<Self, Error> {
         let log = Self {
             path: path.into(),
             author,
             pack: pack.into(),
-            scribe: Scribe::new(rules)?,
+            scribe: None,
         };
         write::spare([write::STDIN], path)?;
         let file = write::log(path).map_err(|source| log.failure(source))?;
@@ -166,29 +166,35 @@ impl Log {
         result: &impl Serialize,
         trace: &[TraceEntry],
     ) -> Result<(), Error> {
-        if !self.scribe.reader.rules().is(rules) {
-            self.scribe = Scribe::new(rules)?;
-        }
-        let written = self
-            .line(exchange, result, trace)
-            .and_then(|line| self.write(&line));
+        let current = self.scribe.take().filter(|it| it.reader.rules().is(rules));
+        let mut scribe = current.map_or_else(|| Scribe::new(rules), Ok)?;
+        let line = self.line(&mut scribe, exchange, result, trace);
+        self.scribe = Some(scribe);
+        let written = line.and_then(|line| self.write(&line));
         written.map_err(|source| self.failure(source))
     }
 
     fn line(
-        &mut self,
+        &self,
+        Scribe {
+            reader,
+            secrets,
+            phrases,
+        }: &mut Scribe,
         exchange: Exchange<'_>,
         result: &impl Serialize,
         trace: &[TraceEntry],
     ) -> io::Result<Vec<u8>> {
-        let Scribe { reader, secrets, phrases } = &mut self.scribe;
         let mut result = serde_json::to_value(result)?;
         // The trace has a place of its own, whether or not the result was to show it.
         result
             .as_object_mut()
             .map(|result| result.shift_remove("trace"));
         // Read as it is stored, so that a replay agrees.
-        let (input, answers) = (secrets.mask(exchange.input), secrets.mask_each(exchange.answers));
+        let (input, answers) = (
+            secrets.mask(exchange.input),
+            secrets.mask_each(exchange.answers),
+        );
         let mut record = serde_json::to_value(Record {
             version: VERSION,
             time: format!("{:.3}", Timestamp::now()),

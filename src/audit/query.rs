@@ -2,7 +2,7 @@
 
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
-use jiff::{Span, Timestamp, Zoned};
+use jiff::{Span, Timestamp, ZonedDateTime};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
@@ -43,9 +43,20 @@ pub(crate) struct Searched {
 
 impl Query {
     /// Hands `each` every record that meets the query, as it is read. Of `rules` it takes only messages and masks.
-    pub fn search(&self, inputs: Vec<Input>, rules: &Rules, lang: Lang, mut each: impl FnMut(Logged) -> Result<(), Error>) -> Result<Searched, Error> {
-        let (secrets, mut searched, mut skipped) = (Secrets::of(rules)?, Searched::default(), Skipped::default());
-        let mut unseen: Vec<&str> = self.conditions.iter().map(|(field, _)| field.as_str()).collect();
+    pub fn search(
+        &self,
+        inputs: Vec<Input>,
+        rules: &Rules,
+        lang: Lang,
+        mut each: impl FnMut(Logged) -> Result<(), Error>,
+    ) -> Result<Searched, Error> {
+        let (secrets, mut searched, mut skipped) =
+            (Secrets::of(rules)?, Searched::default(), Skipped::default());
+        let mut unseen: Vec<&str> = self
+            .conditions
+            .iter()
+            .map(|(field, _)| field.as_str())
+            .collect();
         for input in inputs {
             let mut faults = Skipped::default();
             input.read(requests::DEFAULT_PACK, &mut skipped, |entry| {
@@ -67,10 +78,14 @@ impl Query {
             skipped.join(faults);
         }
         if searched.records == 0 && skipped.count > 0 {
-            skipped.problems.push(Problem::error(msg!("audit.no_records")));
+            skipped
+                .problems
+                .push(Problem::error(msg!("audit.no_records")));
             return Err(Error::invalid(skipped.problems));
         }
-        let unknown = unseen.iter().map(|field| Problem::warning(msg!("audit.unknown_field", value = field)));
+        let unknown = unseen
+            .iter()
+            .map(|field| Problem::warning(msg!("audit.unknown_field", value = field)));
         skipped.problems.extend(unknown);
         searched.skipped = skipped.count;
         searched.warnings = rules.messages(lang).diagnose_all(&skipped.problems);
@@ -108,18 +123,32 @@ impl Logged {
         };
         match account.values.get(field).cloned().or_else(own) {
             Some(value) => vec![value],
-            None => account.origins(field).map(|step| json!(step.entry.value)).collect(),
+            None => account
+                .origins(field)
+                .map(|step| json!(step.entry.value))
+                .collect(),
         }
     }
 }
 
 /// The first and last instants of a time as people give it: an instant, a local time or day, or so long ago.
 pub(crate) fn period(text: &str) -> Option<(Timestamp, Timestamp)> {
-    let local = |time: DateTime| Some(time.to_zoned(TimeZone::system()).ok()?.timestamp());
+    let local = |time: DateTime| TimeZone::system().to_timestamp(time).ok();
     if let Ok(day) = Date::strptime("%Y-%m-%d", text) {
         return local(day.into()).zip(local(day.to_datetime(jiff::civil::Time::MAX)));
     }
-    let ago = || Some(Zoned::now().checked_sub(text.parse::<Span>().ok()?.abs()).ok()?.timestamp());
-    let instant = text.parse().ok().or_else(|| local(text.parse().ok()?)).or_else(ago)?;
+    let ago = || {
+        Some(
+            ZonedDateTime::now()
+                .checked_sub(text.parse::<Span>().ok()?.abs())
+                .ok()?
+                .timestamp(),
+        )
+    };
+    let instant = text
+        .parse()
+        .ok()
+        .or_else(|| local(text.parse().ok()?))
+        .or_else(ago)?;
     Some((instant, instant))
 }

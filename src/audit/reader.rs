@@ -78,11 +78,15 @@ impl Reader {
             return IndexMap::new();
         };
         let of_fields = pack.fields.iter().filter_map(|field| {
-            Some((field.name.to_string(), Value::of(field, field.default.iter())?))
+            Some((
+                field.name.to_string(),
+                Value::of(field, field.default.iter())?,
+            ))
         });
         let runner = pack.default_runner.clone();
         let all = of_fields.chain(runner.map(|name| ("runner".into(), Value::Text(name))));
-        all.filter(|(name, _)| !reading.values.contains_key(name)).collect()
+        all.filter(|(name, _)| !reading.values.contains_key(name))
+            .collect()
     }
 }
 
@@ -116,7 +120,13 @@ pub(crate) fn explain(
 }
 
 /// What came of the rule `id` in a request.
-pub(crate) fn why_not(rules: &Rules, pack: &str, text: &str, id: &str, lang: Lang) -> Result<WhyNot, Error> {
+pub(crate) fn why_not(
+    rules: &Rules,
+    pack: &str,
+    text: &str,
+    id: &str,
+    lang: Lang,
+) -> Result<WhyNot, Error> {
     match Engine::new(rules, pack, lang)? {
         Engine::Values(mut parser, project) => {
             parse(&mut parser, project.as_ref(), text);
@@ -124,7 +134,10 @@ pub(crate) fn why_not(rules: &Rules, pack: &str, text: &str, id: &str, lang: Lan
         }
         Engine::Intent(mut router) => {
             let mut why_not = WhyNot::of(id, &router.pieces(text)?, rules, lang)?;
-            why_not.weigh(&router.route(text)?.trace.unwrap_or_default(), rules.messages(lang));
+            why_not.weigh(
+                &router.route(text)?.trace.unwrap_or_default(),
+                rules.messages(lang),
+            );
             Ok(why_not)
         }
     }
@@ -149,7 +162,12 @@ impl Engine {
         }
     }
 
-    fn read_answered(&mut self, text: &str, answers: &[String], rules: &Rules) -> Result<Reading, Error> {
+    fn read_answered(
+        &mut self,
+        text: &str,
+        answers: &[String],
+        rules: &Rules,
+    ) -> Result<Reading, Error> {
         let mut reading = self.read(text)?;
         match self {
             _ if answers.is_empty() => {}
@@ -166,8 +184,13 @@ impl Engine {
             // A route takes its answers all at once.
             Self::Intent(router) => {
                 let routed = router.route_answered(text, answers)?;
-                let status = routed.decision.as_ref().map_or("routed", |_| Reply::PENDING);
-                reading.answers.push(Reply::new(status, Reading::from(routed).values));
+                let status = routed
+                    .decision
+                    .as_ref()
+                    .map_or("routed", |_| Reply::PENDING);
+                reading
+                    .answers
+                    .push(Reply::new(status, Reading::from(routed).values));
             }
         }
         Ok(reading)

@@ -53,7 +53,10 @@ impl Reply {
     pub const PENDING: &str = "pending";
 
     pub(super) fn new(status: impl Serialize, values: IndexMap<String, Value>) -> Self {
-        let status = serde_json::json!(status).as_str().unwrap_or_default().into();
+        let status = serde_json::json!(status)
+            .as_str()
+            .unwrap_or_default()
+            .into();
         Self { status, values }
     }
 }

@@ -75,10 +75,18 @@ impl<'a> Replay<'a> {
     }
 
     /// Against a baseline: its own requests, and those of the inputs. Also gives the baseline that accepts the changes.
-    pub fn against_baseline(mut self, inputs: Vec<Input>, Baseline(baseline): Baseline) -> Result<(Diff, Baseline), Error> {
+    pub fn against_baseline(
+        mut self,
+        inputs: Vec<Input>,
+        Baseline(baseline): Baseline,
+    ) -> Result<(Diff, Baseline), Error> {
         let only = self.pack;
         let in_scope = |key: &Key| only.is_none_or(|pack| pack == key.pack);
-        let known: IndexSet<Key> = baseline.keys().filter(|key| in_scope(key)).cloned().collect();
+        let known: IndexSet<Key> = baseline
+            .keys()
+            .filter(|key| in_scope(key))
+            .cloned()
+            .collect();
         let mut listed = IndexSet::new();
         let mut skipped = if inputs.is_empty() && !known.is_empty() {
             listed.clone_from(&known);
@@ -89,7 +97,8 @@ impl<'a> Replay<'a> {
                 Ok(())
             })?
         };
-        let stored = IndexSet::<_>::from_iter(listed.iter().map(|key| self.as_stored(key, &baseline)));
+        let stored =
+            IndexSet::<_>::from_iter(listed.iter().map(|key| self.as_stored(key, &baseline)));
         // Striking a request off the list must not hide what has become of it.
         for key in stored.union(&known) {
             let after = self.reader.read_key(key);
@@ -100,7 +109,9 @@ impl<'a> Replay<'a> {
             self.compare(key.clone(), before, after);
         }
         if known.iter().any(|key| baseline[key].defaults.is_none()) {
-            skipped.problems.push(Problem::warning(msg!("diff.no_defaults")));
+            skipped
+                .problems
+                .push(Problem::warning(msg!("diff.no_defaults")));
         }
 
         let listed = IndexSet::<_>::from_iter(listed.iter().map(|key| key.masked(&self.secrets)));
@@ -110,7 +121,9 @@ impl<'a> Replay<'a> {
             let reading = self.reader.read_key(&key);
             accepted.insert(key, reading);
         }
-        let dropped = known.difference(&stored).map(|key| self.secrets.mask(&key.input));
+        let dropped = known
+            .difference(&stored)
+            .map(|key| self.secrets.mask(&key.input));
         let diff = Diff {
             dropped: dropped.collect(),
             ..self.finish(&skipped, &Rules::builtin())
@@ -120,7 +133,10 @@ impl<'a> Replay<'a> {
 
     /// A line may date from before its secret was known for one, or before answers were kept.
     fn as_stored(&self, key: &Key, baseline: &IndexMap<Key, Reading>) -> Key {
-        let unanswered = Key { answers: Vec::new(), ..key.clone() };
+        let unanswered = Key {
+            answers: Vec::new(),
+            ..key.clone()
+        };
         match baseline.get(&unanswered) {
             _ if baseline.contains_key(key) => key.clone(),
             Some(old) if old.defaults.is_none() => unanswered,
@@ -137,10 +153,13 @@ impl<'a> Replay<'a> {
             defaults.extend(account.defaults());
             // An answer in the trace settled a doubt or made a change, and so was no yes or no.
             let is_traced = account.trace.iter().any(|step| {
-                step.entry.answer == Some(entry.answers.len()) && step.entry.kind != TraceKind::Unknown
+                step.entry.answer == Some(entry.answers.len())
+                    && step.entry.kind != TraceKind::Unknown
             });
             let has_ended = [Reply::CONFIRMED, Reply::REJECTED].contains(&account.status.as_str());
-            is_reread = has_ended && !is_traced && (account.status == Reply::CONFIRMED) != after.is_confirmed();
+            is_reread = has_ended
+                && !is_traced
+                && (account.status == Reply::CONFIRMED) != after.is_confirmed();
             if let Some(last) = before.answers.last_mut().filter(|_| is_reread) {
                 *last = Reply::new(account.status, IndexMap::new());
             }
@@ -149,15 +168,25 @@ impl<'a> Replay<'a> {
         before.defaults = Some(defaults);
         if !is_reread && !entry.answers.is_empty() {
             // The rules that read the answers are not new: they were never recorded.
-            let own = self.reader.read(&entry.pack, &entry.input, &[]).matches.len();
-            before.matches.extend(after.matches.iter().skip(own).cloned());
+            let own = self
+                .reader
+                .read(&entry.pack, &entry.input, &[])
+                .matches
+                .len();
+            before
+                .matches
+                .extend(after.matches.iter().skip(own).cloned());
         }
     }
 
     fn compare(&mut self, key: Key, before: Option<Reading>, after: Reading) {
         self.requests += 1;
-        let matches = before.iter().chain([&after]).flat_map(|reading| &reading.matches);
-        self.exercised.extend(matches.map(|found| found.rule.clone()));
+        let matches = before
+            .iter()
+            .chain([&after])
+            .flat_map(|reading| &reading.matches);
+        self.exercised
+            .extend(matches.map(|found| found.rule.clone()));
         if before.as_ref().is_some_and(|old| old.agrees_with(&after)) {
             return;
         }
@@ -175,8 +204,21 @@ impl<'a> Replay<'a> {
             })
         };
         let (before, after) = (before.map(shown), shown(after));
-        let outcome = |old: &Reading| format!("{:?}", (&old.values, old.level, &old.error, &old.defaults, &old.answers));
-        let slot = self.changes.entry((masked.clone(), before.as_ref().map(outcome)));
+        let outcome = |old: &Reading| {
+            format!(
+                "{:?}",
+                (
+                    &old.values,
+                    old.level,
+                    &old.error,
+                    &old.defaults,
+                    &old.answers
+                )
+            )
+        };
+        let slot = self
+            .changes
+            .entry((masked.clone(), before.as_ref().map(outcome)));
         slot.or_insert_with(|| Change::new(masked, before, after, self.reader.rules()))
             .count += 1;
     }

@@ -16,7 +16,11 @@ pub(super) struct Prompt {
 
 impl Prompt {
     pub fn new(rules: &Rules) -> Result<Self, Error> {
-        let board = Board::parse("", "development_status:\n  epic-1: backlog\n  1-1-a: backlog\n", rules)?;
+        let board = Board::parse(
+            "",
+            "development_status:\n  epic-1: backlog\n  1-1-a: backlog\n",
+            rules,
+        )?;
         Ok(Self {
             waiting: Session::new(&Project::of_board(board, rules)?, "epic1"),
             replies: Parser::new(rules, REPLY_PACK)?.explain(true),
@@ -35,7 +39,9 @@ impl Prompt {
             reply.values = as_change.values;
             request.matches.extend(as_change.matches);
         } else {
-            request.matches.extend(Reading::from(self.replies.parse(answer)).matches);
+            request
+                .matches
+                .extend(Reading::from(self.replies.parse(answer)).matches);
         }
         request.answers.push(reply);
     }

@@ -121,7 +121,9 @@ impl Input {
     pub fn stored(name: &Path, stream: impl Read + 'static) -> Result<Self, Error> {
         const GZIP: [u8; 2] = [0x1f, 0x8b];
         let mut stream = BufReader::new(stream);
-        let start = stream.fill_buf().map_err(|source| unreadable(name, source))?;
+        let start = stream
+            .fill_buf()
+            .map_err(|source| unreadable(name, source))?;
         let mut input = if start.starts_with(&GZIP) {
             Self::new(name, MultiGzDecoder::new(stream))
         } else {

@@ -35,25 +35,37 @@ impl Places<'_> {
     fn in_folder(&self, folder: &Path) -> Result<Vec<PathBuf>, Problem> {
         let entries = |folder: &Path| visible_entries(folder, &mut Vec::new());
         let packs = entries(folder);
-        let has_tables = packs.iter().any(|pack| is_table(pack) || entries(pack).iter().any(|path| is_table(path)));
+        let has_tables = packs
+            .iter()
+            .any(|pack| is_table(pack) || entries(pack).iter().any(|path| is_table(path)));
         let found = self.in_checkout(folder);
         match () {
             () if folder.join(PROJECT_FOLDER).exists() => Ok(found),
             () if has_tables => Ok(vec![folder.into()]),
             () if folder.ends_with(".yitu") => Ok(vec![folder.join("rules")]),
-            () if packs.is_empty() || !found.is_empty() || folder.join(".git").exists() => Ok(found),
+            () if packs.is_empty() || !found.is_empty() || folder.join(".git").exists() => {
+                Ok(found)
+            }
             // Taken for an overlay with nothing in it, it would hide what the base had.
-            () => Err(Problem::error(msg!("diff.base_has_no_rules")).in_file(folder.display().to_string())),
+            () => Err(Problem::error(msg!("diff.base_has_no_rules"))
+                .in_file(folder.display().to_string())),
         }
     }
 
     fn in_checkout(&self, root: &Path) -> Vec<PathBuf> {
         let here = in_repository(Path::new(".")).unwrap_or_default();
-        let mut projects = here.ancestors().map(|folder| root.join(folder).join(PROJECT_FOLDER));
+        let mut projects = here
+            .ancestors()
+            .map(|folder| root.join(folder).join(PROJECT_FOLDER));
         let project = projects.find(|overlay| overlay.symlink_metadata().is_ok());
-        let named = self.folders.iter().filter_map(|folder| Some(root.join(in_repository(folder)?)));
+        let named = self
+            .folders
+            .iter()
+            .filter_map(|folder| Some(root.join(in_repository(folder)?)));
         let project = project.filter(|_| self.project).into_iter();
-        project.chain(named.filter(|folder| folder.exists())).collect()
+        project
+            .chain(named.filter(|folder| folder.exists()))
+            .collect()
     }
 }
 
@@ -67,21 +79,55 @@ fn in_repository(path: &Path) -> Option<PathBuf> {
 
 /// The tables of a revision, through an index of its own: the repository is left as it is.
 fn check_out(revision: &Path, places: &Places<'_>) -> Result<tempfile::TempDir, Problem> {
-    let refusal = |cause: String| Problem::error(msg!("diff.no_base", value = revision.display(), cause = cause.trim().trim_end_matches('.')));
+    let refusal = |cause: String| {
+        Problem::error(msg!(
+            "diff.no_base",
+            value = revision.display(),
+            cause = cause.trim().trim_end_matches('.')
+        ))
+    };
     let folder = tempfile::Builder::new().prefix("yitu-base-").tempdir();
     let folder = folder.map_err(|cause| refusal(cause.to_string()))?;
     let depth = in_repository(Path::new(".")).map_or(0, |here| here.components().count());
     let git = |arguments: &[&str], input: &[u8]| {
         let mut command = Command::new("git");
         command.current_dir(format!("./{}", "../".repeat(depth)));
-        command.args(["-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false"]);
-        run(command.args(arguments).env("GIT_INDEX_FILE", folder.path().join(".index")), input).map_err(refusal)
+        command.args([
+            "-c",
+            "core.sparseCheckout=false",
+            "-c",
+            "core.splitIndex=false",
+        ]);
+        run(
+            command
+                .args(arguments)
+                .env("GIT_INDEX_FILE", folder.path().join(".index")),
+            input,
+        )
+        .map_err(refusal)
     };
-    git(&["read-tree", "--end-of-options", &revision.to_string_lossy()], b"")?;
-    let named = places.folders.iter().filter_map(|folder| in_repository(folder));
+    git(
+        &["read-tree", "--end-of-options", &revision.to_string_lossy()],
+        b"",
+    )?;
+    let named = places
+        .folders
+        .iter()
+        .filter_map(|folder| in_repository(folder));
     let named = Vec::from_iter(named.map(|folder| format!(":(literal)./{}", folder.display())));
-    let wanted = ["ls-files", "-z", "--", ":(icase)*.ron", "*.yitu", "*.yitu/*"].into_iter();
-    let files = git(&Vec::from_iter(wanted.chain(named.iter().map(String::as_str))), b"")?;
+    let wanted = [
+        "ls-files",
+        "-z",
+        "--",
+        ":(icase)*.ron",
+        "*.yitu",
+        "*.yitu/*",
+    ]
+    .into_iter();
+    let files = git(
+        &Vec::from_iter(wanted.chain(named.iter().map(String::as_str))),
+        b"",
+    )?;
     let prefix = format!("--prefix={}/", folder.path().display());
     git(&["checkout-index", "-z", "--stdin", &prefix], &files)?;
     Ok(folder)

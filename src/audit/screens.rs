@@ -3,16 +3,16 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::account::{Logged, plain};
-use super::corrections::{Corrected, Correction};
-use super::steps::Step;
-use crate::parse::explain;
-use crate::parse::value::Value;
 use super::causes::{Cause, CauseKind};
+use super::corrections::{Corrected, Correction};
 use super::diff::{Change, ChangeKind, DefaultChange, Diff};
 use super::gaps::{Gap, Gaps};
 use super::reading::{Reading, Reply};
+use super::steps::Step;
 use crate::base::layout::{excerpt, table};
 use crate::pack::text::problem::msg;
+use crate::parse::explain;
+use crate::parse::value::Value;
 use crate::route;
 use crate::rules::Messages;
 
@@ -23,23 +23,41 @@ impl Logged {
     /// Its heading, the request and each answer underlined, and where each value came from.
     pub(crate) fn screen(&self, messages: Messages<'_>) -> String {
         let (stamp, account) = (&self.stamp, &self.account);
-        let level = account.level.map(|level| messages.label(&format!("level.{}", level.as_str())));
-        let score = account.score.zip(level).map(|(score, level)| format!("{score:.2} {level}"));
+        let level = account
+            .level
+            .map(|level| messages.label(&format!("level.{}", level.as_str())));
+        let score = account
+            .score
+            .zip(level)
+            .map(|(score, level)| format!("{score:.2} {level}"));
         let heading = [&stamp.time, &stamp.command, &account.status].into_iter();
         let heading = heading.chain(&score).chain(&stamp.actor).cloned();
         let mut screen = table(&[heading.collect()], 0);
-        let turns = std::iter::once((None, &account.input)).chain((1..).map(Some).zip(&account.answers));
+        let turns =
+            std::iter::once((None, &account.input)).chain((1..).map(Some).zip(&account.answers));
         for (number, text) in turns {
             let entries = account.trace.iter().map(|step| &step.entry);
             let own = Vec::from_iter(entries.filter(|entry| entry.answer == number).cloned());
             if let Some(number) = number {
-                screen += &table(&[vec![messages.text(msg!("audit.answer", number = number))]], 2);
+                screen += &table(
+                    &[vec![messages.text(msg!("audit.answer", number = number))]],
+                    2,
+                );
             }
-            let text = own.iter().find_map(|entry| entry.answer_text.as_ref()).unwrap_or(text);
-            screen += &explain::spans(text, &own, messages).replace("\n  \n", "\n").replace("\n\n", "\n");
+            let text = own
+                .iter()
+                .find_map(|entry| entry.answer_text.as_ref())
+                .unwrap_or(text);
+            screen += &explain::spans(text, &own, messages)
+                .replace("\n  \n", "\n")
+                .replace("\n\n", "\n");
         }
         let doubts = account.doubts.iter().map(|doubt| {
-            vec![format!("-{:.2}", doubt.cost), doubt.kind.clone(), excerpt(&doubt.text, CELL_CHARS)]
+            vec![
+                format!("-{:.2}", doubt.cost),
+                doubt.kind.clone(),
+                excerpt(&doubt.text, CELL_CHARS),
+            ]
         });
         let errors = account.errors.iter().map(|error| vec![error.clone()]);
         let place = msg!(
@@ -49,7 +67,12 @@ impl Logged {
             rules = stamp.rules,
             version = stamp.yitu.as_deref().unwrap_or("-")
         );
-        let tables = [self.values(messages), doubts.collect(), errors.collect(), vec![vec![messages.text(place)]]];
+        let tables = [
+            self.values(messages),
+            doubts.collect(),
+            errors.collect(),
+            vec![vec![messages.text(place)]],
+        ];
         let tables = tables.iter().filter(|rows| !rows.is_empty());
         tables.fold(screen, |screen, rows| screen + "\n" + &table(rows, 2))
     }
@@ -57,18 +80,33 @@ impl Logged {
     /// A row for each value and its origin, with the rule's phrase and reason under it.
     fn values(&self, messages: Messages<'_>) -> Vec<Vec<String>> {
         let account = &self.account;
-        let traced = account.trace.iter().filter_map(|step| step.entry.field.as_ref());
+        let traced = account
+            .trace
+            .iter()
+            .filter_map(|step| step.entry.field.as_ref());
         let mut rows = Vec::new();
         for field in IndexSet::<_>::from_iter(traced.chain(account.values.keys())) {
             let steps: Vec<&Step> = account.origins(field).collect();
-            let stated = || Vec::from_iter(steps.iter().flat_map(|step| &step.entry.value).map(Value::to_string)).join(",");
+            let stated = || {
+                Vec::from_iter(
+                    steps
+                        .iter()
+                        .flat_map(|step| &step.entry.value)
+                        .map(Value::to_string),
+                )
+                .join(",")
+            };
             let value = account.values.get(field).map_or_else(stated, plain);
             // A later answer outranks the request.
             let last = steps.iter().max_by_key(|step| step.entry.answer);
             let mut cells = [field.clone(), excerpt(&value, CELL_CHARS)];
             let mut lines = last.map(|step| step.origin(messages)).unwrap_or_default();
             lines.resize(lines.len().max(1), String::new());
-            rows.extend(lines.into_iter().map(|line| [&std::mem::take(&mut cells)[..], &[line]].concat()));
+            rows.extend(
+                lines
+                    .into_iter()
+                    .map(|line| [&std::mem::take(&mut cells)[..], &[line]].concat()),
+            );
         }
         rows
     }
@@ -77,31 +115,77 @@ impl Logged {
 impl Step {
     fn origin(&self, messages: Messages<'_>) -> Vec<String> {
         let entry = &self.entry;
-        let key = format!("explain.from.{}", entry.detail.as_deref().unwrap_or_default());
+        let key = format!(
+            "explain.from.{}",
+            entry.detail.as_deref().unwrap_or_default()
+        );
         // A route's detail is its evidence.
-        let key = messages.find(&key).map_or("explain.from.phrase", |_| &key).to_owned();
-        let [rule, source] = [&entry.rule, &entry.source].map(|part| part.as_deref().unwrap_or_default());
-        let from = msg!(key, words = excerpt(&entry.text, CELL_CHARS), rule = rule, source = source);
-        let phrase = self.phrase.iter().map(|phrase| msg!("audit.phrase", phrase = phrase));
-        let reason = entry.reason.iter().map(|reason| msg!("audit.reason", reason = reason));
-        std::iter::once(from).chain(phrase).chain(reason).map(|line| messages.text(line)).collect()
+        let key = messages
+            .find(&key)
+            .map_or("explain.from.phrase", |_| &key)
+            .to_owned();
+        let [rule, source] =
+            [&entry.rule, &entry.source].map(|part| part.as_deref().unwrap_or_default());
+        let from = msg!(
+            key,
+            words = excerpt(&entry.text, CELL_CHARS),
+            rule = rule,
+            source = source
+        );
+        let phrase = self
+            .phrase
+            .iter()
+            .map(|phrase| msg!("audit.phrase", phrase = phrase));
+        let reason = entry
+            .reason
+            .iter()
+            .map(|reason| msg!("audit.reason", reason = reason));
+        std::iter::once(from)
+            .chain(phrase)
+            .chain(reason)
+            .map(|line| messages.text(line))
+            .collect()
     }
 }
 
 impl Diff {
     pub(crate) fn screen(&self, messages: Messages<'_>) -> String {
         let defaults = self.defaults.iter().map(|default| {
-            table(&[vec![default.sentence(messages), default.source.clone().unwrap_or_default()]], 0)
+            table(
+                &[vec![
+                    default.sentence(messages),
+                    default.source.clone().unwrap_or_default(),
+                ]],
+                0,
+            )
         });
         let changes = self.rereadings().map(|change| change.screen(messages));
-        let dropped = self.dropped.iter().map(|input| vec![excerpt(input, REQUEST_CHARS)]);
+        let dropped = self
+            .dropped
+            .iter()
+            .map(|input| vec![excerpt(input, REQUEST_CHARS)]);
         let unexercised = self.unexercised.iter().map(|edited| {
-            vec![edited.rule.clone(), edited.source.clone().unwrap_or_else(|| messages.label("diff.removed"))]
+            vec![
+                edited.rule.clone(),
+                edited
+                    .source
+                    .clone()
+                    .unwrap_or_else(|| messages.label("diff.removed")),
+            ]
         });
-        let lists = [("diff.dropped", Vec::from_iter(dropped)), ("diff.unexercised", unexercised.collect())];
+        let lists = [
+            ("diff.dropped", Vec::from_iter(dropped)),
+            ("diff.unexercised", unexercised.collect()),
+        ];
         let lists = lists.iter().filter(|(_, rows)| !rows.is_empty());
         let lists = lists.map(|(key, rows)| format!("{}\n{}", messages.label(key), table(rows, 2)));
-        Vec::from_iter(defaults.chain(changes).chain(lists).chain([self.summary(messages)])).join("\n")
+        Vec::from_iter(
+            defaults
+                .chain(changes)
+                .chain(lists)
+                .chain([self.summary(messages)]),
+        )
+        .join("\n")
     }
 
     pub(crate) fn summary(&self, messages: Messages<'_>) -> String {
@@ -113,8 +197,16 @@ impl Diff {
 
 impl DefaultChange {
     pub(crate) fn sentence(&self, messages: Messages<'_>) -> String {
-        let [before, after] = [&self.before, &self.after].map(|value| cell(value.as_ref().map(Value::to_string)));
-        messages.text(msg!("diff.default", pack = self.pack, field = self.field, before = before, after = after, count = self.count))
+        let [before, after] =
+            [&self.before, &self.after].map(|value| cell(value.as_ref().map(Value::to_string)));
+        messages.text(msg!(
+            "diff.default",
+            pack = self.pack,
+            field = self.field,
+            before = before,
+            after = after,
+            count = self.count
+        ))
     }
 }
 
@@ -180,19 +272,33 @@ impl Change {
         ];
         let answers = self.answers.iter().enumerate().map(|(index, answer)| {
             let name = format!("> {}", excerpt(answer, CELL_CHARS));
-            row(name, &|reading| reading.answers.get(index).map(Reply::summary))
+            row(name, &|reading| {
+                reading.answers.get(index).map(Reply::summary)
+            })
         });
         let defaults = self.defaults().into_iter().map(|(field, sides)| {
             let [old, new] = sides.map(|value| cell(value.map(Value::to_string)));
-            [messages.text(msg!("diff.default_of", field = field)), old, new]
+            [
+                messages.text(msg!("diff.default_of", field = field)),
+                old,
+                new,
+            ]
         });
-        values.chain(others).chain(answers).flatten().chain(defaults).collect()
+        values
+            .chain(others)
+            .chain(answers)
+            .flatten()
+            .chain(defaults)
+            .collect()
     }
 }
 
 impl Reply {
     fn summary(&self) -> String {
-        let values = self.values.iter().map(|(field, value)| format!(" {field}={value}"));
+        let values = self
+            .values
+            .iter()
+            .map(|(field, value)| format!(" {field}={value}"));
         self.status.clone() + &String::from_iter(values)
     }
 }
@@ -249,18 +355,39 @@ fn ranking(gaps: &[&Gap], messages: Messages<'_>) -> String {
 }
 
 fn corrections(ranked: &[Corrected], messages: Messages<'_>) -> String {
-    let head = ["gaps.corrected", "gaps.rule", "gaps.phrase", "gaps.correction"];
+    let head = [
+        "gaps.corrected",
+        "gaps.rule",
+        "gaps.phrase",
+        "gaps.correction",
+    ];
     let mut rows = vec![head.map(|key| messages.label(key)).to_vec()];
-    rows.extend(ranked.iter().map(|Corrected { count, correction, .. }| {
-        let Correction { field, from, to, rule, source, words } = correction;
-        vec![
-            count.to_string(),
-            rule.clone().unwrap_or_else(|| messages.label("gaps.no_rule")),
-            excerpt(words, CELL_CHARS),
-            format!("{field}: {} → {}", cell(from.as_ref().map(Value::to_string)), cell(Some(to.to_string()))),
-            source.clone().unwrap_or_default(),
-        ]
-    }));
+    rows.extend(ranked.iter().map(
+        |Corrected {
+             count, correction, ..
+         }| {
+            let Correction {
+                field,
+                from,
+                to,
+                rule,
+                source,
+                words,
+            } = correction;
+            vec![
+                count.to_string(),
+                rule.clone()
+                    .unwrap_or_else(|| messages.label("gaps.no_rule")),
+                excerpt(words, CELL_CHARS),
+                format!(
+                    "{field}: {} → {}",
+                    cell(from.as_ref().map(Value::to_string)),
+                    cell(Some(to.to_string()))
+                ),
+                source.clone().unwrap_or_default(),
+            ]
+        },
+    ));
     table(&rows, 0)
 }
 

@@ -39,16 +39,28 @@ impl Phrases {
         let mut book = None;
         let step = |entry: &TraceEntry| {
             // Function words and marks speak for themselves.
-            let is_telling = !matches!(entry.kind, TraceKind::Filler | TraceKind::Cue | TraceKind::Lost | TraceKind::Unknown | TraceKind::Aside);
+            let is_telling = !matches!(
+                entry.kind,
+                TraceKind::Filler
+                    | TraceKind::Cue
+                    | TraceKind::Lost
+                    | TraceKind::Unknown
+                    | TraceKind::Aside
+            );
             let phrase = entry.rule.as_ref().filter(|_| is_telling).and_then(|rule| {
-                let known = self.0.entry([pack.into(), rule.clone(), entry.text.clone()]);
+                let known = self
+                    .0
+                    .entry([pack.into(), rule.clone(), entry.text.clone()]);
                 let find = || {
                     let book = book.get_or_insert_with(|| Phrasebook::of(rules, pack).ok());
                     book.as_ref()?.phrase(rule, &entry.text)
                 };
                 known.or_insert_with(find).clone()
             });
-            Step { entry: entry.clone(), phrase }
+            Step {
+                entry: entry.clone(),
+                phrase,
+            }
         };
         trace.iter().map(step).collect()
     }

@@ -120,7 +120,9 @@ impl<'a> Messages<'a> {
 
     /// Every built-in key that begins with `prefix`, and its wording.
     pub fn under(self, prefix: &str) -> impl Iterator<Item = (&'static str, &'a str)> {
-        let keys = MESSAGES.iter().filter(move |(key, _)| key.starts_with(prefix));
+        let keys = MESSAGES
+            .iter()
+            .filter(move |(key, _)| key.starts_with(prefix));
         keys.filter_map(move |&(key, _)| Some((key, self.find(key)?)))
     }
 

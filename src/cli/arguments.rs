@@ -4,14 +4,11 @@
 //! clap cannot tell the two apart. Whatever is not one of the tool's flags goes behind a `--`.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
 
 use clap::{Args, Command};
 
+use super::audit::LogArgs;
 use super::batch::Lines;
-use crate::audit::log::Log;
-use crate::base::error::Error;
-use crate::base::write;
 use crate::pack::Pack;
 use crate::precise::takes_value;
 
@@ -30,28 +27,8 @@ pub(super) struct ReadingArgs {
     /// Read one request a line from stdin, and write one JSON line for each
     #[arg(long, value_enum, value_name = "LINES")]
     pub batch: Option<Lines>,
-    /// Append a JSON line for each request to this log, for `rules diff` and `rules gaps`
-    #[arg(long, value_name = "FILE")]
-    pub audit: Option<PathBuf>,
-    /// Names this session in the audit log [default: a new id for each run]
-    #[arg(long, value_name = "ID")]
-    pub session_id: Option<String>,
-}
-
-impl ReadingArgs {
-    /// The audit log, if one was asked for and it is none of the `inputs`. Append to it before printing a result.
-    pub fn log<'a>(
-        &self,
-        command: &'static str,
-        pack: &str,
-        inputs: impl IntoIterator<Item = &'a PathBuf>,
-    ) -> Result<Option<Log>, Error> {
-        let open = |path| {
-            write::spare(inputs, path)?;
-            Log::open(path, self.session_id.as_deref(), command, pack)
-        };
-        self.audit.as_deref().map(open).transpose()
-    }
+    #[command(flatten)]
+    pub log: LogArgs,
 }
 
 pub(super) fn reorder(

@@ -64,6 +64,7 @@ pub(super) fn run(
         for bytes in split_lines(&bytes) {
             context.take_up_rules();
             let decoded = decode(lines, bytes, &mut line).map_err(Error::from);
+            let decoded = decoded.and_then(|()| context.require(&context.rules));
             if let Err(error) = decoded.and_then(|()| serve(&context, &line, &mut output)) {
                 let errors = error.diagnostics(&context.rules, context.lang());
                 output.add(

@@ -9,7 +9,9 @@ use super::terminal::Terminal;
 use crate::base::error::Error;
 use crate::base::files;
 use crate::base::lang::Lang;
+use crate::base::layout::excerpt;
 use crate::base::write::STDIN;
+use crate::pack::text::problem::{Problem, msg};
 use crate::pack::text::source::Source;
 use crate::rules::{Layers, LiveRules, Messages, Rules};
 
@@ -28,6 +30,9 @@ pub(super) struct GlobalArgs {
     /// Leave out the nearest .yitu/rules/
     #[arg(long, global = true)]
     pub no_project_rules: bool,
+    /// Fail unless the rules in force have this digest, as a result's `rules` gives it
+    #[arg(long, global = true, value_name = "DIGEST")]
+    pub require_rules: Option<String>,
     /// Never wait for a person
     #[arg(long, global = true)]
     pub no_input: bool,
@@ -81,7 +86,22 @@ impl Context {
     pub fn load_rules(&mut self) -> Result<(), Error> {
         self.rules = Rules::load(&self.layers())?;
         self.report(&self.rules.warnings(self.lang()));
-        Ok(())
+        self.require(&self.rules)
+    }
+
+    /// Refuses rules other than those of `--require-rules`.
+    pub fn require(&self, rules: &Rules) -> Result<(), Error> {
+        match self.args.require_rules.as_deref().map(str::trim) {
+            Some(pin) if !pin.eq_ignore_ascii_case(rules.digest()) => {
+                let message = msg!(
+                    "rules.not_required",
+                    value = excerpt(pin, 40),
+                    found = rules.digest()
+                );
+                Err(Problem::error(message).into())
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn format(&self) -> Format {

@@ -1,12 +1,14 @@
 //! The command line: arguments, terminal, batch and hosts. The only code that prints.
 
 mod arguments;
+mod audit;
 mod batch;
 mod context;
 mod decide;
 mod flags;
 mod fresh;
 mod gate;
+mod hangup;
 mod help;
 mod hook;
 #[cfg(feature = "mcp")]
@@ -52,6 +54,9 @@ enum Command {
     /// Check, test, list and start rule tables
     #[command(subcommand)]
     Rules(rules::Command),
+    /// Explain logged requests, in the terminal or on a page
+    #[command(subcommand)]
+    Audit(audit::Command),
     /// Check a confirmation, a document or a reply, and write nothing
     #[command(subcommand)]
     Gate(gate::Command),
@@ -86,6 +91,7 @@ impl Command {
     fn needs_rules(&self) -> bool {
         match self {
             Self::Rules(command) => command.needs_rules(),
+            Self::Audit(_) => false,
             other => !other.serves_a_host(),
         }
     }
@@ -132,6 +138,7 @@ fn run(command: Command, context: &Context) -> Result<Exit, Error> {
         Command::Route(args) => route::run(&args, context),
         Command::Parse(args) => parse::run(&args, context),
         Command::Rules(command) => rules::run(command, context),
+        Command::Audit(command) => audit::run(command, context),
         Command::Gate(command) => gate::run(command, context),
         Command::Decide(command) => decide::run(command, context),
         Command::Template(command) => template::run(command, context),

@@ -27,7 +27,7 @@ pub(super) struct ParseArgs {
 
 pub(super) fn run(args: &ParseArgs, context: &Context) -> Result<Exit, Error> {
     let mut parser = new_parser(args, context)?;
-    let mut log = args.reading.log("parse", &args.pack, [])?;
+    let mut log = args.reading.log.open("parse", &args.pack, [])?;
     if let Some(lines) = args.reading.batch {
         return batch::run(lines, context, |context, line, output| {
             parser.set_rules(&context.rules)?;

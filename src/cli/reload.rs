@@ -17,7 +17,11 @@ impl Context {
     }
 
     /// As [`watching`](Self::watching), for a dialogue: findings appear above the line being typed.
+    /// One that began under required rules ends under them.
     pub fn watching_at(&self, terminal: &mut Terminal) -> Result<Self, Error> {
+        if self.args.require_rules.is_some() {
+            return Ok(self.clone());
+        }
         let mut printer = terminal.printer();
         self.watching_with(move |context, reload| {
             let findings = context.reload_findings(reload);

@@ -56,7 +56,7 @@ pub(super) struct RouterArgs {
 pub(super) fn run(args: &RouteArgs, context: &Context) -> Result<Exit, Error> {
     let mut router = new_router(args, context)?;
     let inputs = args.router.profile.iter().chain(&args.template);
-    let mut log = args.reading.log("route", PACK, inputs)?;
+    let mut log = args.reading.log.open("route", PACK, inputs)?;
     if let Some(lines) = args.reading.batch {
         return batch::run(lines, context, |context, line, output| {
             router.set_rules(&context.rules)?;
@@ -124,7 +124,7 @@ fn with_why_not<'a>(
 }
 
 fn new_router(args: &RouteArgs, context: &Context) -> Result<Router, Error> {
-    let explain = args.reading.explain || args.reading.audit.is_some();
+    let explain = args.reading.explain || args.reading.log.audit.is_some();
     Ok(args.router.open(context)?.explain(explain))
 }
 

@@ -60,7 +60,7 @@ pub(super) fn run(args: &SprintArgs, context: &Context) -> Result<Exit, Error> {
         .iter()
         .chain(&args.status_file)
         .chain(&args.template);
-    let mut log = args.reading.log("sprint", PACK, inputs)?;
+    let mut log = args.reading.log.open("sprint", PACK, inputs)?;
     let mut audited = |session: &Session, request: &str, id: Option<&serde_json::Value>| {
         let sprint = args.result(session);
         if let Some(log) = &mut log {
@@ -145,7 +145,7 @@ impl SprintArgs {
 
     fn result(&self, session: &Session) -> Sprint {
         Sprint {
-            session_id: self.reading.session_id.clone(),
+            session_id: self.reading.log.session_id.clone(),
             ..session.result()
         }
     }

@@ -27,8 +27,15 @@ impl Terminal {
         Self(editor)
     }
 
-    /// One line, or `None` on Ctrl-C or the end of input.
+    /// One line, or `None` on Ctrl-C, at the end of input, or once the terminal is closed.
     pub fn ask(&mut self, prompt: &str) -> Option<String> {
+        let (mut lent, prompt) = (Self(self.0.take()), prompt.to_owned());
+        let line;
+        (line, *self) = super::hangup::unless_told_to_end(move || (lent.read(&prompt), lent))?;
+        line
+    }
+
+    fn read(&mut self, prompt: &str) -> Option<String> {
         let prompt = one_line(prompt);
         match &mut self.0 {
             Some(editor) => editor.readline(&prompt).ok(),

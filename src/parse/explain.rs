@@ -74,7 +74,9 @@ fn row(entry: &TraceEntry, messages: Messages<'_>) -> Vec<String> {
     let mut meaning = match (entry.kind, &entry.field, &entry.value) {
         (_, Some(field), Some(value)) => format!("{field} = {value}"),
         (TraceKind::Lost, ..) => {
-            let why = messages.find(&format!("explain.lost.{detail}")).unwrap_or(detail);
+            let why = messages
+                .find(&format!("explain.lost.{detail}"))
+                .unwrap_or(detail);
             messages.text(msg!(
                 "explain.lost",
                 reading = entry.would_set.as_deref().unwrap_or("-"),

@@ -54,10 +54,16 @@ impl<'r> Phrasebook<'r> {
     /// The alternative of a rule's phrases that these words fit.
     pub fn phrase(&self, id: &str, words: &str) -> Option<String> {
         let phrases = &self.0.draft.rules.get(id)?.value.phrases;
-        let written: Vec<&str> = phrases.iter().flat_map(|phrase| alternatives(phrase)).collect();
+        let written: Vec<&str> = phrases
+            .iter()
+            .flat_map(|phrase| alternatives(phrase))
+            .collect();
         let plainly = match written[..] {
             [only] => Some(only),
-            _ => written.iter().copied().find(|it| it.eq_ignore_ascii_case(words)),
+            _ => written
+                .iter()
+                .copied()
+                .find(|it| it.eq_ignore_ascii_case(words)),
         };
         let found = plainly.or_else(|| self.first_to_fit(&written, words))?;
         Some(excerpt(found, PHRASE_CHARS))
@@ -65,34 +71,55 @@ impl<'r> Phrasebook<'r> {
 
     fn first_to_fit<'p>(&self, phrases: &[&'p str], words: &str) -> Option<&'p str> {
         let mut request = Request::new(self.0.pack.clone());
-        request.find_pieces((words.len() <= MATCH_BYTES).then_some(words)?).ok()?;
+        request
+            .find_pieces((words.len() <= MATCH_BYTES).then_some(words)?)
+            .ok()?;
         let mut grammar = Grammar::new(&self.0);
         let forms = Vec::from_iter(phrases.iter().map(|phrase| grammar.phrase(phrase)));
-        let (naive, end) = (Naive::new(&grammar, &request.reading), request.reading.tokens.list.len());
+        let (naive, end) = (
+            Naive::new(&grammar, &request.reading),
+            request.reading.tokens.list.len(),
+        );
         let fits = |form| naive.ends(form, 0, &mut |_| {}).contains(&end);
         Some(phrases[forms.iter().position(|forms| forms.iter().any(fits))?])
     }
 
     /// The id of every rule, in force or switched off.
     pub fn ids(&self) -> Vec<&'r str> {
-        let Draft { rules, disabled, .. } = &self.0.draft;
+        let Draft {
+            rules, disabled, ..
+        } = &self.0.draft;
         rules.keys().chain(disabled.keys()).copied().collect()
     }
 
     /// From the line that opens a rule to the one before the next rule.
     pub fn lines(&self, id: &str) -> Option<Lines> {
-        let Draft { rules, disabled, .. } = &self.0.draft;
+        let Draft {
+            rules, disabled, ..
+        } = &self.0.draft;
         let Written { file, name, .. } = rules.get(id).or_else(|| disabled.get(id))?;
         let opening = |name| {
             let line = file.position(name).0;
-            line - usize::from(file.source.line(line - 1).is_some_and(|above| above.trim() == "("))
+            line - usize::from(
+                file.source
+                    .line(line - 1)
+                    .is_some_and(|above| above.trim() == "("),
+            )
         };
         let first = opening(name);
         let later = file.table.rules.iter().map(|rule| opening(&rule.id));
-        let next = later.filter(|&line| line > first).min().unwrap_or(usize::MAX);
-        let lines = (first..next).take(LISTED_LINES).map_while(|number| file.source.line(number));
+        let next = later
+            .filter(|&line| line > first)
+            .min()
+            .unwrap_or(usize::MAX);
+        let lines = (first..next)
+            .take(LISTED_LINES)
+            .map_while(|number| file.source.line(number));
         let mut lines: Vec<String> = lines.map(str::to_owned).collect();
-        while lines.last().is_some_and(|last| last.trim().is_empty() || last.trim().starts_with("//")) {
+        while lines
+            .last()
+            .is_some_and(|last| last.trim().is_empty() || last.trim().starts_with("//"))
+        {
             lines.pop();
         }
         Some(Lines {
@@ -142,7 +169,9 @@ pub(crate) fn edited(old: &Rules, new: &Rules, only: Option<&str>) -> Vec<Edited
     let mut edited: Vec<EditedRule> = Vec::new();
     for pack in packs {
         // Both sets loaded, so merging finds no fault.
-        let [before, after] = sides.each_ref().map(|files| Draft::merge(pack, files, &mut Vec::new()).rules);
+        let [before, after] = sides
+            .each_ref()
+            .map(|files| Draft::merge(pack, files, &mut Vec::new()).rules);
         for id in BTreeSet::from_iter(before.keys().chain(after.keys())) {
             let versions = [before.get(id), after.get(id)];
             let is_own = versions.iter().flatten().any(|rule| rule.file.pack == pack);

@@ -118,10 +118,7 @@ fn a_sprint_is_recorded_with_its_changes_and_replays_with_no_status_file() {
         json!([{"field": "review_strictness", "value": "strict", "answer": "严格审查"}])
     );
     assert_eq!(records[1]["result"]["status"], "confirmed");
-    assert_eq!(
-        records[1]["reading"],
-        json!({"values": {"stories": ["5-1"]}, "level": "high"})
-    );
+    assert_eq!(records[1]["reading"]["values"], json!({"stories": ["5-1"]}));
     assert_eq!(records[2]["reading"]["values"], json!({"epics": ["next"]}));
     std::fs::remove_file(sandbox.path("status.yaml")).unwrap();
     assert_eq!(sandbox.run(&["rules", "diff", "logs/audit.jsonl"]).code, 0);

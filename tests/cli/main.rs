@@ -7,12 +7,16 @@ mod document;
 mod files;
 mod gate;
 mod help;
+mod history;
 mod hook;
 mod limits;
 #[cfg(feature = "mcp")]
 mod mcp;
 mod missing_rules;
 mod overlays;
+#[cfg(feature = "web")]
+mod playground;
+mod pull_request;
 mod reload;
 mod replay;
 mod route;

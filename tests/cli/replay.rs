@@ -250,7 +250,7 @@ fn a_chinese_gap_keeps_a_matched_character_that_always_comes_with_it() {
 }
 
 #[test]
-fn every_stub_loads_and_matches_its_phrase() {
+fn a_stub_changes_nothing_until_it_has_a_meaning_and_then_matches_its_phrase() {
     let sandbox = cafe();
     let long = "very ".repeat(600);
     let phrases = [
@@ -269,9 +269,12 @@ fn every_stub_loads_and_matches_its_phrase() {
 
     let screen = sandbox.run(&args).stdout;
     let table = &screen[screen.find("// ").unwrap()..screen.rfind("])").unwrap() + 2];
+    let unedited = json(&sandbox, &args).1;
     sandbox.write(".yitu/rules/coffee/gaps.ron", table);
+    assert_eq!(json(&sandbox, &args).1, unedited);
+
+    let taught = table.replace(r#"doubt: "unknown_words""#, "cue: Filler");
+    sandbox.write(".yitu/rules/coffee/gaps.ron", taught);
     let (code, gaps) = json(&sandbox, &args);
     assert_eq!((code, &gaps["phrases"]), (0, &json!(0)), "{gaps}");
-    let (_, parsed) = json(&sandbox, &["parse", "coffee", "small 半糖"]);
-    assert_ne!(parsed["confidence"]["level"], "high");
 }

@@ -63,6 +63,14 @@ impl Session {
     }
 }
 
+/// A server does not end with its input.
+impl Drop for Session {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
 #[track_caller]
 pub fn until(mut condition: impl FnMut() -> bool) {
     let start = Instant::now();

@@ -142,3 +142,30 @@ fn an_edit_saved_during_a_question_is_used_and_a_broken_one_is_kept() {
     assert_eq!(sandbox.read("t.values.yaml.orig"), "sections: [unfinished");
     assert_eq!(sandbox.read("t.values.yaml.orig.2"), edited);
 }
+
+#[test]
+fn a_dialogue_whose_terminal_is_closed_is_logged() {
+    let sandbox = crate::history::ranch();
+    let pty = nix::pty::openpty(None, None).unwrap();
+    // A copy of the master is not inherited, so that dropping it closes the terminal.
+    let mut master = File::from(pty.master).try_clone().unwrap();
+    let mut child = Command::new("setsid")
+        .args(["--ctty", "--wait", env!("CARGO_BIN_EXE_yitu")])
+        .args(["sprint", "epic5", "--audit", "a.jsonl"])
+        .current_dir(sandbox.path(""))
+        .envs([("TERM", "xterm"), ("LC_ALL", "C")])
+        .stdin(pty.slave.try_clone().unwrap())
+        .stdout(pty.slave.try_clone().unwrap())
+        .stderr(pty.slave)
+        .spawn()
+        .unwrap();
+    // The line editor turns on bracketed paste as it begins to wait.
+    let (mut screen, mut byte) = (Vec::new(), [0]);
+    while !screen.ends_with(b"\x1b[?2004h") {
+        master.read_exact(&mut byte).unwrap();
+        screen.extend(byte);
+    }
+    drop(master);
+    until(|| child.try_wait().unwrap().is_some());
+    assert!(sandbox.read("a.jsonl").contains(r#""status":"rejected""#));
+}

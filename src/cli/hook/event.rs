@@ -25,6 +25,8 @@ pub(in crate::cli) struct Event {
     cwd: Option<PathBuf>,
     /// With no `cwd`, the first of these is taken for it.
     workspace_roots: Option<Vec<PathBuf>>,
+    /// Names the session in the audit log.
+    pub(super) session_id: Option<String>,
     /// Given inside a subagent, whose prompts another agent writes.
     agent_id: Option<String>,
 }

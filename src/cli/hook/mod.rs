@@ -11,8 +11,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Exit;
+use super::audit::LogArgs;
 use super::context::{Context, Format};
 use super::route::RouterArgs;
+use crate::audit::log::Exchange;
 use crate::base::error::Error;
 use crate::base::limits::REQUEST_BYTES;
 use crate::pack::text::problem::{Problem, msg};
@@ -25,6 +27,8 @@ pub(super) const NAME: &str = "hook";
 pub(super) struct HookArgs {
     #[command(flatten)]
     router: RouterArgs,
+    #[command(flatten)]
+    log: LogArgs,
 }
 
 /// What the hook prints. It has no `decision`, and so never blocks a prompt.
@@ -83,8 +87,14 @@ fn route(event: &Event, args: &HookArgs, context: &Context) -> Result<Option<Str
         return Ok(None);
     }
     // One setting serves all of a user's projects, and most of them keep no tasks.
-    let mut router = args.router.open(context)?.without_unused_root();
-    let routed = router.route(&prose)?;
+    let router = args.router.open(context)?.without_unused_root();
+    let log = args.log.in_session(event.session_id.as_deref());
+    let log = log.open(NAME, crate::route::PACK, &args.router.profile)?;
+    let mut routed = router.explain(log.is_some()).route(&prose)?;
+    if let Some(mut log) = log {
+        let (trace, _) = (routed.trace.take().unwrap_or_default(), routed.tally.take());
+        log.append(&context.rules, Exchange::new(&prose, &[]), &routed, &trace)?;
+    }
     context.warn(&routed.warnings);
     let addition = msg!("hook.context", route = routed.brief(&context.rules));
     Ok(Some(context.rules.messages(routed.lang).text(addition)))

@@ -1,5 +1,6 @@
-//! `yitu mcp`: the commands as Model Context Protocol tools, over stdio. It writes no file.
+//! `yitu mcp`: the commands as Model Context Protocol tools, over stdio. It writes no file but its log.
 
+mod audit;
 mod deciding;
 mod line;
 mod reading;
@@ -19,11 +20,13 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use super::Exit;
+use super::audit::LogArgs;
 use super::context::Context;
 use crate::base::error::Error;
 use crate::base::layout::excerpt;
 use crate::pack::text::problem::{Problem, msg};
 use crate::pack::text::suggest::nearest;
+use audit::Recorder;
 use root::Root;
 use tool::Tool;
 
@@ -45,15 +48,19 @@ pub(super) struct McpArgs {
     /// The project's folder. No call reads a file outside it
     #[arg(long, value_name = "DIR", default_value = ".")]
     root: PathBuf,
+    #[command(flatten)]
+    log: LogArgs,
 }
 
 pub(super) fn run(args: &McpArgs, context: &Context) -> Result<Exit, Error> {
     let mut context = context.clone();
+    let recorder = Recorder::open(&args.log)?;
     let root = Root::enter(&args.root, &mut context)?;
     context.load_rules()?;
     let server = Server {
         context: context.watching()?,
         root,
+        recorder,
     };
     wire::serve(server, &context).map(|()| Exit::Done)
 }
@@ -62,6 +69,7 @@ pub(super) fn run(args: &McpArgs, context: &Context) -> Result<Exit, Error> {
 struct Server {
     context: Context,
     root: Root,
+    recorder: Recorder,
 }
 
 impl Server {
@@ -107,6 +115,8 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(message, None));
         };
         let arguments = request.arguments.unwrap_or_default();
-        Ok(tool.call(&arguments, &self.root, &context).into())
+        Ok(tool
+            .call(&arguments, &self.root, &self.recorder, &context)
+            .into())
     }
 }

@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::de::value::MapDeserializer;
 use serde_json::{Value, json};
 
+use super::audit::Recorder;
 use super::root::Root;
 use crate::base::error::Error;
 use crate::base::layout::excerpt;
@@ -65,13 +66,23 @@ impl Tool {
         &self,
         arguments: &JsonObject,
         root: &Root,
+        recorder: &Recorder,
         context: &Context,
     ) -> CallToolResult {
-        let result = (self.run)(arguments, root, context).unwrap_or_else(|error| {
+        let failure = |error: Error| {
             json!(Failure::new(
                 &error.diagnostics(&context.rules, context.lang())
             ))
-        });
+        };
+        let run = |arguments: &JsonObject| {
+            let required = context.require(&context.rules);
+            required
+                .and_then(|()| (self.run)(arguments, root, context))
+                .unwrap_or_else(failure)
+        };
+        let result = recorder
+            .record(self.name, arguments, &context.rules, run)
+            .unwrap_or_else(failure);
         let result = context.with_rule_warnings(result);
         if result["status"] == Failure::STATUS {
             CallToolResult::structured_error(result)

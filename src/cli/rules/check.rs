@@ -6,7 +6,9 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::github;
+use super::github::CiArgs;
+use super::{junit, summary};
+use crate::audit::secrets::Secrets;
 use crate::base::error::Error;
 use crate::cli::context::{Context, Format, read_argument};
 use crate::cli::{Exit, flags};
@@ -21,9 +23,8 @@ struct ReportArgs {
     /// Count warnings as errors
     #[arg(long)]
     strict: bool,
-    /// Print the findings as GitHub Actions annotations
-    #[arg(long, conflicts_with = "format")]
-    github: bool,
+    #[command(flatten)]
+    ci: CiArgs,
 }
 
 #[derive(Debug, Args)]
@@ -41,6 +42,9 @@ pub(in crate::cli) struct TestArgs {
     /// Also run this JSONL file of cases, with PACK or else the pack of its folder (repeatable)
     #[arg(long, value_name = "FILE")]
     cases: Vec<PathBuf>,
+    /// Write the results to this file as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
     #[command(flatten)]
     report: ReportArgs,
 }
@@ -56,21 +60,37 @@ pub(in crate::cli) struct Report {
 
 pub(super) fn check(args: &CheckArgs, context: &Context) -> Result<Exit, Error> {
     let problems = Rules::load(&context.layers())
-        .and_then(|rules| lint(&rules, args.pack.as_deref(), own_flags))
+        .and_then(|rules| {
+            context.require(&rules)?;
+            let mut problems = lint(&rules, args.pack.as_deref(), own_flags)?;
+            problems.extend(Secrets::of(&rules).err());
+            Ok(problems)
+        })
         .unwrap_or_else(|error| error.problems());
-    report(problems, None, &args.report, context)
+    report("check", problems, None, &args.report, context)
 }
 
 pub(super) fn test(args: &TestArgs, context: &Context) -> Result<Exit, Error> {
-    match trial(args, context) {
-        Ok(trial) => report(trial.problems, Some(trial.tally), &args.report, context),
-        Err(error) => report(error.problems(), None, &args.report, context),
+    let trial = trial(args, context);
+    if let Some(path) = &args.junit {
+        junit::write(path, trial.as_ref(), context.messages())?;
+    }
+    match trial {
+        Ok(trial) => report(
+            "test",
+            trial.problems,
+            Some(trial.tally),
+            &args.report,
+            context,
+        ),
+        Err(error) => report("test", error.problems(), None, &args.report, context),
     }
 }
 
 fn trial(args: &TestArgs, context: &Context) -> Result<Trial, Error> {
     let (layers, only) = (context.layers(), args.pack.as_deref());
     let rules = Rules::load(&layers)?;
+    context.require(&rules)?;
     let mut cases = CaseFile::beside_tables(&layers, only)?;
     for path in &args.cases {
         let file = CaseFile::new(read_argument(path)?, path, only);
@@ -86,6 +106,7 @@ pub(super) fn own_flags(pack: &str) -> Vec<String> {
 }
 
 fn report(
+    command: &str,
     problems: Vec<Problem>,
     tally: Option<Tally>,
     args: &ReportArgs,
@@ -102,9 +123,17 @@ fn report(
     let messages = context.messages();
     let findings = Findings::new(problems, messages);
     let summary = tally.map_or_else(|| findings.summary.clone(), Tally::summary);
-    if args.github {
-        context.print_text(&github::annotations(&findings.all()))?;
-    } else if context.format() == Format::Text {
+    let markdown = || {
+        summary::of_findings(
+            command,
+            failed,
+            &messages.text(&summary),
+            &findings,
+            messages,
+        )
+    };
+    args.ci.publish(|| findings.all(), markdown, context)?;
+    if !args.ci.github && context.format() == Format::Text {
         context.print_diagnostics(&findings.all())?;
     }
     let (status, exit) = if failed {

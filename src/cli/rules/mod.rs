@@ -2,9 +2,11 @@
 
 mod check;
 mod github;
+mod junit;
 mod list;
 mod replay;
 mod scaffold;
+mod summary;
 mod watch;
 
 use clap::Subcommand;
@@ -30,7 +32,7 @@ pub(super) enum Command {
     Export(scaffold::ExportArgs),
     /// Replay a log or a list of requests, and show the readings that the rules have changed
     Diff(replay::DiffArgs),
-    /// Rank the phrases of a log or a list that no rule matches, with a rule to paste for each
+    /// Rank the phrases of a log or a list that no rule matches, and what people corrected
     Gaps(replay::GapsArgs),
 }
 

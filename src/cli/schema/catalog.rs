@@ -12,7 +12,7 @@ use crate::cli::output::Failure;
 use crate::cli::rules::{Report, Update, Written};
 use crate::cli::template::{Delivered, Documented, Pending, Shown, Skeleton};
 use crate::cli::why_not::Annotated;
-use crate::cli::{batch, hook};
+use crate::cli::{audit, batch, hook};
 use crate::decision;
 use crate::gate::audience::DocsAudience;
 use crate::gate::{Verdict, consistency, document, record, reply};
@@ -38,6 +38,8 @@ const RESULTS: &[(&str, Describe)] = &[
     ("rules export", Written::json_schema),
     ("rules diff", Diff::json_schema),
     ("rules gaps", Gaps::json_schema),
+    ("audit show", audit::Shown::json_schema),
+    ("audit report", audit::Reported::json_schema),
     ("gate consistency", consistency::Consistency::json_schema),
     ("gate audience", DocsAudience::json_schema),
     ("gate drift", Verdict::<document::Drift>::json_schema),

@@ -129,7 +129,8 @@ impl<'a> Draft<'a> {
         replace(&mut self.rules, rules, problems);
         // In force, a stub would take its words from the phrases around them.
         for stub in table.rules.iter().filter(|rule| rule.is_stub()) {
-            self.disabled.extend(self.rules.remove_entry(stub.id.as_str()));
+            self.disabled
+                .extend(self.rules.remove_entry(stub.id.as_str()));
         }
         let checks = rows(file, &table.checks, |row| &row.id);
         replace(&mut self.checks, checks, problems);

@@ -151,7 +151,9 @@ impl RuleDraft {
     /// Whether it is as `yitu rules gaps` wrote it, with no meaning yet.
     pub fn is_stub(&self) -> bool {
         let has_meaning = self.cue.is_some() || self.set.len() + self.evidence.len() > 0;
-        self.id.starts_with("gap.") && self.doubt.as_deref() == Some("unknown_words") && !has_meaning
+        self.id.starts_with("gap.")
+            && self.doubt.as_deref() == Some("unknown_words")
+            && !has_meaning
     }
 }
 

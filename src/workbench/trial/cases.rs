@@ -96,7 +96,11 @@ pub(super) fn run(file: &CaseFile, rules: &Rules, trial: &mut Trial) -> Result<(
             Err(error) => vec![bad_line(&error)],
         };
         let place = |fault: Problem| fault.at(&file.source, number, 1);
-        trial.count(&file.source.name, body, faults.into_iter().map(place).collect());
+        trial.count(
+            &file.source.name,
+            body,
+            faults.into_iter().map(place).collect(),
+        );
     }
     Ok(())
 }

@@ -85,7 +85,11 @@ impl Trial {
         } += 1;
         self.problems.extend_from_slice(&faults);
         let (owner, text) = (owner.into(), text.into());
-        self.outcomes.push(Outcome { owner, text, faults });
+        self.outcomes.push(Outcome {
+            owner,
+            text,
+            faults,
+        });
     }
 
     fn exercise(&mut self, reading: &Reading, pack: &Pack) {

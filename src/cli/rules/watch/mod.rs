@@ -1,5 +1,9 @@
 //! `yitu rules watch`: requests explained as they are typed, and everything tried again on each save.
 
+#[cfg(feature = "web")]
+mod playground;
+#[cfg(feature = "web")]
+mod server;
 mod update;
 
 use std::io::{self, IsTerminal};
@@ -28,6 +32,14 @@ pub(in crate::cli) struct WatchArgs {
     /// The pack to read requests with, and to test
     #[arg(default_value = DEFAULT_PACK)]
     pack: String,
+    /// Serve the playground to a browser on this machine, until Ctrl-C
+    #[cfg(feature = "web")]
+    #[arg(long)]
+    web: bool,
+    /// Its port [default: any that is free]
+    #[cfg(feature = "web")]
+    #[arg(long, requires = "web")]
+    port: Option<u16>,
 }
 
 /// What the typing thread and the watching thread share.
@@ -46,7 +58,12 @@ pub(super) fn run(args: &WatchArgs, context: &Context) -> Result<Exit, Error> {
     let mut context = context.clone();
     if let Ok(rules) = &loaded {
         rules.pack(&args.pack)?;
+        context.require(rules)?;
         context.rules = rules.clone();
+    }
+    #[cfg(feature = "web")]
+    if args.web {
+        return playground::run(&args.pack, args.port, loaded.err(), &context);
     }
     desk.after_save(&context, loaded.as_ref()).print(&context)?;
 
@@ -119,31 +136,13 @@ impl Desk {
     }
 
     fn after_save(&self, context: &Context, reload: Result<&Rules, &Error>) -> Update {
-        let (problems, tally) = match reload.map(|rules| self.try_out(rules, context)) {
-            Ok(Ok(trial)) => (trial.problems, Some(trial.tally)),
-            Ok(Err(error)) => (error.problems(), None),
-            Err(error) => (error.problems(), None),
-        };
-        let review = Review {
-            loaded: reload.is_ok(),
-            tally,
-            findings: Findings::new(problems, context.messages()),
-        };
+        let review = review(&self.pack, reload.map_err(Error::problems), context);
         // Under the same rules as before, the explanation would only push the error out of sight.
         let explained = review.loaded.then(|| self.explain(context));
         Update {
             review: Some(review),
             ..explained.unwrap_or_default()
         }
-    }
-
-    fn try_out(&self, rules: &Rules, context: &Context) -> Result<Trial, Error> {
-        let cases = CaseFile::beside_tables(&context.layers(), Some(&self.pack))?;
-        let mut trial = Trial::run(rules, Some(&self.pack), &cases)?;
-        trial
-            .problems
-            .extend(lint(rules, Some(&self.pack), own_flags)?);
-        Ok(trial)
     }
 
     fn explain(&self, context: &Context) -> Update {
@@ -160,11 +159,33 @@ impl Desk {
             request: Some(request),
             result,
             errors,
+            url: None,
         }
     }
 
     fn last_request(&self) -> MutexGuard<'_, Option<String>> {
         let locked = self.last_request.lock();
         locked.unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Checks and tests a pack, unless the tables did not load.
+fn review(pack: &str, loaded: Result<&Rules, Vec<Problem>>, context: &Context) -> Review {
+    let try_out = |rules: &Rules| {
+        let cases = CaseFile::beside_tables(&context.layers(), Some(pack))?;
+        let mut trial = Trial::run(rules, Some(pack), &cases)?;
+        trial.problems.extend(lint(rules, Some(pack), own_flags)?);
+        Ok::<_, Error>(trial)
+    };
+    let is_loaded = loaded.is_ok();
+    let (problems, tally) = match loaded.map(try_out) {
+        Ok(Ok(trial)) => (trial.problems, Some(trial.tally)),
+        Ok(Err(error)) => (error.problems(), None),
+        Err(problems) => (problems, None),
+    };
+    Review {
+        loaded: is_loaded,
+        tally,
+        findings: Findings::new(problems, context.messages()),
     }
 }

@@ -33,6 +33,9 @@ pub(in crate::cli) struct Update {
     /// Why the request has no result.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub errors: Vec<Diagnostic>,
+    /// Where the playground is, once it is listening.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
 }
 
 /// The findings of `rules check` and `rules test` together.
@@ -70,6 +73,11 @@ impl Update {
         });
         let parts = review
             .chain(result)
+            .chain(
+                self.url
+                    .iter()
+                    .map(|url| messages.text(msg!("watch.serving", url = url))),
+            )
             .chain([report::render(&self.errors, messages)]);
         let parts = parts.filter(|part| !part.is_empty());
         parts
