@@ -115,7 +115,7 @@ impl Leaks {
         self.parts.extend(hidden.map(|(part, _)| part.to_vec()));
     }
 
-    /// An entry of the trace that reaches into a secret loses its words, and a value read from them.
+    /// An entry of the trace that reaches into a secret loses its words.
     fn mask_entry(&mut self, entry: &mut Json, masked: &str) -> Option<()> {
         let offset = |key: &str| usize::try_from(entry[key].as_u64()?).ok();
         let (words, masked) = (

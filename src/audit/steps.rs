@@ -27,6 +27,18 @@ pub(super) fn is_answered(entry: &TraceEntry) -> bool {
     entry.answer.is_some() || entry.detail.as_deref() == Some("answer")
 }
 
+/// Function words speak for themselves, and a rule that never won its words did nothing.
+fn is_telling(entry: &TraceEntry) -> bool {
+    match entry.kind {
+        TraceKind::Value | TraceKind::Evidence | TraceKind::Doubt | TraceKind::Negator => true,
+        TraceKind::Lost => !matches!(
+            entry.detail.as_deref(),
+            Some("fewer_points" | "lower_layer")
+        ),
+        _ => false,
+    }
+}
+
 /// The phrases found so far under one set of rules, by pack, rule and words.
 #[derive(Debug, Default)]
 pub(crate) struct Phrases(HashMap<[String; 3], Option<String>>);
@@ -38,25 +50,20 @@ impl Phrases {
         }
         let mut book = None;
         let step = |entry: &TraceEntry| {
-            // Function words and marks speak for themselves.
-            let is_telling = !matches!(
-                entry.kind,
-                TraceKind::Filler
-                    | TraceKind::Cue
-                    | TraceKind::Lost
-                    | TraceKind::Unknown
-                    | TraceKind::Aside
-            );
-            let phrase = entry.rule.as_ref().filter(|_| is_telling).and_then(|rule| {
-                let known = self
-                    .0
-                    .entry([pack.into(), rule.clone(), entry.text.clone()]);
-                let find = || {
-                    let book = book.get_or_insert_with(|| Phrasebook::of(rules, pack).ok());
-                    book.as_ref()?.phrase(rule, &entry.text)
-                };
-                known.or_insert_with(find).clone()
-            });
+            let phrase = entry
+                .rule
+                .as_ref()
+                .filter(|_| is_telling(entry))
+                .and_then(|rule| {
+                    let known = self
+                        .0
+                        .entry([pack.into(), rule.clone(), entry.text.clone()]);
+                    let find = || {
+                        let book = book.get_or_insert_with(|| Phrasebook::of(rules, pack).ok());
+                        book.as_ref()?.phrase(rule, &entry.text)
+                    };
+                    known.or_insert_with(find).clone()
+                });
             Step {
                 entry: entry.clone(),
                 phrase,

@@ -11,7 +11,7 @@ pub(crate) const LOG_LINE_BYTES: usize = 64 << 20;
 /// Unreadable lines of a log that are listed; the rest are counted.
 pub(crate) const LOG_FINDINGS: usize = 20;
 /// Requests on one page, and their bytes. The rest are counted.
-pub(crate) const PAGE_REQUESTS: (usize, usize) = (10_000, 32 << 20);
+pub(crate) const PAGE_REQUESTS: (usize, usize) = (10_000, 64 << 20);
 /// Changes given an annotation or a row of a summary. The rest are counted.
 #[cfg(feature = "cli")]
 pub(crate) const SUMMARY_ROWS: usize = 100;

@@ -242,7 +242,10 @@ fn a_report_holds_requests_as_data_and_replaces_nothing_unasked() {
         .unwrap()
         .0;
     let data: Value = serde_json::from_str(data).unwrap();
-    assert_eq!(data["items"][0]["input"], "epic 5 </script><img src=//x>");
+    assert_eq!(
+        data["items"][0][0]["input"],
+        "epic 5 </script><img src=//x>"
+    );
 }
 
 #[test]

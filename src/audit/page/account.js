@@ -118,6 +118,8 @@ function valueTables(account) {
     if (step.field) origins.set(step.field, [...(origins.get(step.field) ?? []), step]);
   }
   const values = new Map(Object.entries(account.values));
+  // Where defaults are traced, a value that is not was worked out: a sprint's stories.
+  const isTraced = account.trace.some((step) => step.detail === "default");
   const rows = [...new Set([...origins.keys(), ...values.keys()])].map((field) => {
     const steps = origins.get(field) ?? [];
     const last = steps.findLast((step) => step.answer) ?? steps.at(-1);
@@ -125,7 +127,7 @@ function valueTables(account) {
     const from = last && (last.rule ? say("page.from", args) : sayIfKnown(`explain.from.${last.detail}`, args));
     const value = plain(values.get(field) ?? steps.map((step) => plain(step.value)));
     const row = el("tr", "", el("th", { scope: "row" }, field), el("td", "", code(value)), el("td", "aside", from));
-    return { row, isStated: Boolean(last && (last.text || last.detail !== "default")) };
+    return { row, isStated: last ? last.detail !== "default" : isTraced };
   });
   const [stated, others] = [true, false].map((wanted) => rows.filter((it) => it.isStated === wanted));
   /** @param {typeof rows} some */

@@ -73,7 +73,7 @@ export function diffView(about, changes) {
     ["page.replayed", about.records],
     ["page.changed", about.changed],
     ["diff.newly_confident", confident.reduce((sum, { count }) => sum + count, 0)],
-    ["page.unexercised", unexercised.length],
+    ["page.untried", unexercised.length],
   ]);
   return [
     ...omissions(about, "page.lesser_left_out"),

@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexSet;
 use jiff::Timestamp;
 use serde_json::{Map, Value as Json, json};
 
@@ -32,23 +33,55 @@ const SCRIPTS: [&str; 9] = [
 /// The messages that the script may show, by the start of their keys.
 const MESSAGES: [&str; 4] = ["page.", "explain.", "level.", "diff."];
 
-/// The newest requests that fit on a page, each as JSON.
+/// The newest requests that fit on a page.
 #[derive(Default)]
 pub(crate) struct Newest {
-    requests: BTreeMap<(Timestamp, usize), String>,
+    requests: BTreeMap<(Timestamp, usize), Packed>,
     seen: usize,
     bytes: usize,
 }
 
+/// A request as JSON, in parts. What its steps say of their rules is most of a log, and is written once for all.
+struct Packed {
+    rest: String,
+    /// Each step without its words, and then their `start,end,text`.
+    steps: Vec<[String; 2]>,
+}
+
+impl Packed {
+    fn of(logged: &Logged) -> Self {
+        let mut rest = json!(logged);
+        let part = |step: &mut Json| {
+            let words = ["start", "end", "text"].map(|key| step[key].take().to_string());
+            [compact(step.take()), words.join(",")]
+        };
+        let steps = rest["trace"]
+            .take()
+            .as_array_mut()
+            .into_iter()
+            .flatten()
+            .map(part)
+            .collect();
+        Self {
+            rest: compact(rest),
+            steps,
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        self.rest.len() + self.steps.iter().flatten().map(String::len).sum::<usize>()
+    }
+}
+
 impl Newest {
     pub fn add(&mut self, logged: &Logged) {
-        let request = compact(json!(logged));
-        (self.seen, self.bytes) = (self.seen + 1, self.bytes + request.len());
+        let request = Packed::of(logged);
+        (self.seen, self.bytes) = (self.seen + 1, self.bytes + request.bytes());
         self.requests.insert((logged.instant, self.seen), request);
         while !fits(self.len(), self.bytes)
             && let Some((_, oldest)) = self.requests.pop_first()
         {
-            self.bytes -= oldest.len();
+            self.bytes -= oldest.bytes();
         }
     }
 
@@ -58,14 +91,29 @@ impl Newest {
 
     /// The report, and a warning if it leaves anything out.
     pub fn page(
-        self,
+        &self,
         searched: &Searched,
         rules: &Rules,
         lang: Option<Lang>,
     ) -> (String, Option<Problem>) {
+        let mut shared = IndexSet::new();
+        let requests = self.requests.values().rev().map(|Packed { rest, steps }| {
+            let steps = steps
+                .iter()
+                .map(|[step, words]| format!("[{},{words}]", shared.insert_full(step).0));
+            format!("[{rest},[{}]]", Vec::from_iter(steps).join(","))
+        });
+        let requests: Vec<String> = requests.collect();
+        let steps = shared
+            .iter()
+            .map(|step| serde_json::from_str(step).unwrap_or(Json::Null));
         let left_out = self.seen - self.len();
-        let about = json!({"mode": "report", "left_out": left_out, "skipped": searched.skipped, "records": searched.records});
-        let requests = Vec::from_iter(self.requests.into_values().rev());
+        let about = json!({
+            "mode": "report",
+            "left_out": left_out,
+            "skipped": searched.skipped,
+            "steps": Vec::from_iter(steps),
+        });
         (html(about, &requests, rules, lang), warning(left_out))
     }
 }

@@ -6,7 +6,7 @@ import { confidenceChart, questionChart, ruleChart } from "./charts.js";
 import { aside, code, el, facts, fill } from "./dom.js";
 import { plain, say, sayIfKnown, when } from "./words.js";
 
-/** @import { Counts, Logged } from "./types.js" */
+/** @import { Counts, Logged, Packed, Step } from "./types.js" */
 
 /**
  * The rules that applied to a request, each once.
@@ -31,10 +31,20 @@ function searchText(request) {
 }
 
 /**
- * @param {Counts} counts
- * @param {Logged[]} requests Newest first.
+ * @param {Packed} packed
+ * @param {Step[]} shared
+ * @returns {Logged}
  */
-export function reportView(counts, requests) {
+function unpack([request, steps], shared) {
+  const trace = steps.map(([index, start, end, text]) => ({ kind: "", start, end, text, ...shared[index] }));
+  return Object.assign(request, { trace });
+}
+
+/**
+ * @param {Counts & {steps: Step[]}} about
+ * @param {Packed[]} packed Newest first.
+ */
+export function reportView(about, packed) {
   const [figures, charts] = [el("div", "tiles"), el("div", "charts")];
   /** @param {Logged[]} found */
   const draw = (found) => {
@@ -58,7 +68,7 @@ export function reportView(counts, requests) {
     ]);
   };
   const list = browser({
-    items: requests,
+    items: packed.map((request) => unpack(request, about.steps)),
     facets: [
       { name: "pack", of: ({ pack }) => [pack] },
       { name: "status", of: ({ status }) => [status], label: (it) => sayIfKnown(`page.status.${it}`) ?? it },
@@ -91,5 +101,5 @@ export function reportView(counts, requests) {
     onFilter: draw,
   });
   list.show();
-  return [...omissions(counts, "page.older_left_out"), figures, charts, ...list.elements];
+  return [...omissions(about, "page.older_left_out"), figures, charts, ...list.elements];
 }

@@ -51,6 +51,10 @@
  * @property {string} place
  */
 /** @typedef {Account & Stamp} Logged */
+/**
+ * A request and its trace, each step as an index into the shared `steps`, its `start`, its `end` and its `text`.
+ * @typedef {[Omit<Logged, "trace">, [number, number, number, string][]]} Packed
+ */
 
 /**
  * @typedef {object} Change
@@ -63,10 +67,11 @@
  * @property {Account} after
  */
 
-/** @typedef {{records: number, skipped: number, left_out: number}} Counts */
+/** @typedef {{skipped: number, left_out: number}} Counts */
 
 /**
  * @typedef {object} DiffFacts
+ * @property {number} records
  * @property {number} changed
  * @property {{pack: string, field: string, before?: Value, after?: Value, count: number, source?: string}[]} defaults
  * @property {{rule: string, source?: string}[]} unexercised
@@ -79,8 +84,8 @@
 /**
  * @typedef {object} Data
  * @property {Frame} frame
- * @property {Counts & DiffFacts & {mode: "report" | "diff" | "playground", pack: string}} about
- * @property {Logged[] & Change[]} items
+ * @property {Counts & DiffFacts & {mode: "report" | "diff" | "playground", pack: string, steps: Step[]}} about
+ * @property {Packed[] & Change[]} items
  */
 
 /**
