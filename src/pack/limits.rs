@@ -8,5 +8,9 @@ pub(crate) const EVIDENCE_KINDS: usize = 128;
 pub(crate) const PATTERN_DEPTH: usize = 16;
 /// Steps that indexing a pack may take for each word of its patterns, beyond a first million.
 pub(crate) const INDEX_STEPS_PER_WORD: usize = 50;
+/// Words that the layers of one pack forget.
+pub(crate) const FORGOTTEN_WORDS: usize = 1_000;
+/// Steps that taking one word out of one pattern may take.
+pub(crate) const FORGETTING_STEPS: usize = 1_000_000;
 /// Whole numbers that one range may stand for.
 pub(crate) const RANGE_ITEMS: i64 = 10_000;

@@ -9,7 +9,7 @@ use std::{fs, io};
 use strays::{broken_link, looks_like_rules};
 
 use crate::base::error::Error;
-use crate::base::files::read_source;
+use crate::base::files::{read_source, read_stream};
 use crate::base::write::is_stream;
 use crate::pack::format::File;
 use crate::pack::text::problem::{Problem, msg};
@@ -27,6 +27,8 @@ pub struct Layers {
     project: Option<PathBuf>,
     confined: bool,
     folders: Vec<PathBuf>,
+    /// Tables given as text, each with its pack.
+    texts: Vec<(String, String)>,
     /// The working folder that relative paths start from, by name: it may be deleted and made again.
     home: Option<PathBuf>,
 }
@@ -53,6 +55,24 @@ impl Layers {
     pub fn folder(mut self, folder: impl Into<PathBuf>) -> Self {
         self.folders.push(folder.into());
         self.at_home()
+    }
+
+    /// Adds a table to `pack` from its RON text. Such tables are one layer, over every folder.
+    ///
+    /// ```
+    /// use yitu::{Layers, Rules};
+    ///
+    /// let table = r#"(
+    ///     fields: {"iced": (kind: Bool)},
+    ///     rules: [(id: "tea.iced", phrases: ["iced|加冰"], set: {"iced": true})],
+    /// )"#;
+    /// let rules = Rules::load(&Layers::new().table("tea", table))?;
+    /// assert!(rules.packs().any(|pack| pack == "tea"));
+    /// # Ok::<(), yitu::Error>(())
+    /// ```
+    pub fn table(mut self, pack: impl Into<String>, text: impl Into<String>) -> Self {
+        self.texts.push((pack.into(), text.into()));
+        self
     }
 
     fn at_home(mut self) -> Self {
@@ -117,6 +137,7 @@ impl Layers {
         problems.extend(self.check_project());
         let (mut files, folders) = (Vec::new(), self.folders());
         let of_project = folders.len() - self.folders.len();
+        let top = u16::try_from(folders.len() + 1).unwrap_or(u16::MAX);
         for (layer, folder) in (1..).zip(folders) {
             let is_confined = self.confined && usize::from(layer) <= of_project;
             let boundary = self.working_folder().filter(|_| is_confined);
@@ -136,6 +157,14 @@ impl Layers {
                 } else if path.extension().is_none() {
                     problems.extend(broken_link(&path));
                 }
+            }
+        }
+        for (number, (pack, text)) in (1..).zip(&self.texts) {
+            let name = format!("<{pack} table {number}>");
+            let source = read_stream(text.as_bytes(), Path::new(&name));
+            match source.and_then(|source| Ok(File::parse(pack, top, Arc::new(source))?)) {
+                Ok(file) => files.push(file),
+                Err(error) => problems.extend(error.problems()),
             }
         }
         files
@@ -199,7 +228,7 @@ fn entries_within(
     entries
 }
 
-pub(super) fn is_table(path: &Path) -> bool {
+pub(crate) fn is_table(path: &Path) -> bool {
     path.extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
 }

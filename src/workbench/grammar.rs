@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 
 use super::bench::Bench;
 use crate::pack::field::FieldId;
+use crate::pack::format::File;
 use crate::pack::format::located::Located;
 use crate::pack::format::pattern::{self, Node};
 use crate::pack::format::table::Kind;
@@ -74,9 +75,9 @@ impl<'b> Grammar<'b> {
         grammar
     }
 
-    /// The alternatives of a phrase. The classes that it reaches are added.
-    pub fn phrase(&mut self, phrase: &str) -> Vec<Form> {
-        let forms = self.forms(phrase);
+    /// The alternatives of a phrase of `file`. The classes that it reaches are added.
+    pub fn phrase(&mut self, file: &File, phrase: &str) -> Vec<Form> {
+        let forms = self.forms(file, phrase);
         self.define_waiting();
         forms
     }
@@ -120,9 +121,11 @@ impl<'b> Grammar<'b> {
         }
     }
 
-    fn forms(&mut self, phrase: &str) -> Vec<Form> {
+    fn forms(&mut self, file: &File, phrase: &str) -> Vec<Form> {
+        let forgotten = &self.bench.draft.forgotten;
         let patterns = pattern::parse(phrase).into_iter().flatten();
         patterns
+            .filter_map(|pattern| forgotten.left_of(file.layer, pattern).ok()?)
             .map(|pattern| Form {
                 opens_clause: pattern.opens_clause,
                 closes_clause: pattern.closes_clause,
@@ -131,8 +134,14 @@ impl<'b> Grammar<'b> {
             .collect()
     }
 
-    fn all_forms<'p>(&mut self, phrases: impl Iterator<Item = &'p Located>) -> Vec<Form> {
-        phrases.flat_map(|phrase| self.forms(phrase)).collect()
+    fn all_forms<'p>(
+        &mut self,
+        lists: impl Iterator<Item = (&'p File, &'p Vec<Located>)>,
+    ) -> Vec<Form> {
+        let phrases = lists.flat_map(|(file, list)| list.iter().map(move |phrase| (file, phrase)));
+        phrases
+            .flat_map(|(file, phrase)| self.forms(file, phrase))
+            .collect()
     }
 
     fn term(&mut self, node: Node) -> Term {
@@ -158,7 +167,7 @@ impl<'b> Grammar<'b> {
     fn written(&mut self, name: &str) -> Vec<Form> {
         let draft = &self.bench.draft;
         let layers = draft.classes.get(name).into_iter().flatten();
-        let mut forms = self.all_forms(layers.flat_map(|class| class.value));
+        let mut forms = self.all_forms(layers.map(|class| (class.file, class.value)));
         let shape = draft.shapes.get(name);
         forms.extend(shape.and_then(|shape| self.shape(shape.value)));
         forms
@@ -177,9 +186,13 @@ impl<'b> Grammar<'b> {
             Some((_, Kind::Shape(regex))) => return self.shape(regex).into_iter().collect(),
             Some((id, Kind::Enum(values))) => {
                 let layers = bench.draft.fields[usize::from(id)].iter();
-                let words = layers.flat_map(|layer| layer.value.words.iter());
-                let words = self.all_forms(words.flat_map(|(_, phrases)| phrases));
-                let names = values.iter().map(|value| Term::plain(value).into());
+                let words =
+                    layers.flat_map(|layer| layer.value.words.iter().map(|it| (layer.file, &it.1)));
+                let words = self.all_forms(words);
+                let names = values
+                    .iter()
+                    .filter(|it| !bench.draft.forgets_value(id, it));
+                let names = names.map(|value| Term::plain(value).into());
                 return names.chain(words).collect();
             }
             Some((_, Kind::Id)) => &[reserved::NUMBER, reserved::LETTERED],

@@ -1,10 +1,12 @@
-//! The rule author's tools: checking, testing, listing and starting rule tables.
+//! The rule author's tools: checking, testing, formatting, searching and starting rule tables.
 
 mod bench;
 pub(crate) mod check;
 mod effect;
+pub(crate) mod fmt;
 mod grammar;
 pub(crate) mod list;
+pub(crate) mod lookup;
 pub(crate) mod report;
 mod samples;
 pub(crate) mod scaffold;

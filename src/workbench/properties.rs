@@ -110,9 +110,9 @@ fn compare_matchers<'t>(bench: &Bench<'_>, texts: impl Iterator<Item = &'t str>)
     let mut grammar = Grammar::new(bench);
     let phrases = bench
         .rules()
-        .flat_map(|(id, rule)| rule.value.phrases.iter().map(move |phrase| (id, phrase)));
+        .flat_map(|(id, rule)| rule.value.phrases.iter().map(move |it| (id, rule.file, it)));
     let phrases: Vec<_> = phrases
-        .map(|(id, phrase)| (id, grammar.phrase(phrase)))
+        .map(|(id, file, phrase)| (id, grammar.phrase(file, phrase)))
         .collect();
     let (mut reading, mut count) = (Reading::default(), 0);
     for text in texts {

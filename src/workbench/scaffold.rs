@@ -21,11 +21,13 @@ pub(crate) struct NewFile {
     pub text: String,
 }
 
-/// Every built-in table, as written.
-pub(crate) fn builtin_tables() -> Vec<NewFile> {
-    let copy = |(_, source): (&str, Source)| NewFile {
-        path: source.name.trim_start_matches("rules/").into(),
-        text: source.text,
+/// Every built-in table, formatted.
+pub(crate) fn builtin_tables() -> Result<Vec<NewFile>, Problem> {
+    let copy = |(_, source): (&str, Source)| {
+        Ok(NewFile {
+            path: source.name.trim_start_matches("rules/").into(),
+            text: super::fmt::format(&source)?,
+        })
     };
     builtin::sources().map(copy).collect()
 }

@@ -5,10 +5,12 @@ mod decide;
 mod deploy;
 mod document;
 mod files;
+mod forget;
 mod gate;
 mod help;
 mod hook;
 mod limits;
+mod lookup;
 #[cfg(feature = "mcp")]
 mod mcp;
 mod missing_rules;

@@ -1,8 +1,10 @@
 //! `yitu rules`: the rule author's workbench.
 
 mod check;
+mod fmt;
 mod github;
 mod list;
+mod lookup;
 mod replay;
 mod scaffold;
 mod watch;
@@ -12,12 +14,18 @@ use clap::Subcommand;
 use super::Exit;
 use super::context::Context;
 use crate::base::error::Error;
-pub(super) use {check::Report, scaffold::Written, watch::Update};
+pub(super) use {check::Report, fmt::Formatted, scaffold::Written, watch::Update};
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Command {
     /// Show the packs in force, with their fields and rules and where each is written
     List(list::ListArgs),
+    /// Show the rules and classes that know a word
+    Find(lookup::FindArgs),
+    /// Print a rule, a class or any other entry as it is written, with the classes that it uses
+    Show(lookup::ShowArgs),
+    /// Put tables into one layout, with their word classes sorted
+    Fmt(fmt::FmtArgs),
     /// Find errors and likely mistakes in the tables
     Check(check::CheckArgs),
     /// Run the examples in the tables, and files of cases
@@ -26,7 +34,7 @@ pub(super) enum Command {
     Watch(watch::WatchArgs),
     /// Start a pack of your own, or an overlay on a built-in one
     New(scaffold::NewArgs),
-    /// Write the built-in tables into a folder, to read or to edit
+    /// Write the built-in tables into a folder, to read or to copy from
     Export(scaffold::ExportArgs),
     /// Replay a log or a list of requests, and show the readings that the rules have changed
     Diff(replay::DiffArgs),
@@ -39,7 +47,12 @@ impl Command {
     pub fn needs_rules(&self) -> bool {
         !matches!(
             self,
-            Self::Check(_) | Self::Test(_) | Self::Watch(_) | Self::New(_) | Self::Export(_)
+            Self::Check(_)
+                | Self::Test(_)
+                | Self::Watch(_)
+                | Self::New(_)
+                | Self::Export(_)
+                | Self::Fmt(_)
         )
     }
 }
@@ -47,6 +60,9 @@ impl Command {
 pub(super) fn run(command: Command, context: &Context) -> Result<Exit, Error> {
     match command {
         Command::List(args) => list::run(&args, context),
+        Command::Find(args) => lookup::find(&args, context),
+        Command::Show(args) => lookup::show(&args, context),
+        Command::Fmt(args) => fmt::run(&args, context),
         Command::Check(args) => check::check(&args, context),
         Command::Test(args) => check::test(&args, context),
         Command::Watch(args) => watch::run(&args, context),

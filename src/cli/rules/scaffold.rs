@@ -45,7 +45,7 @@ pub(in crate::cli) struct Written {
 }
 
 pub(super) fn export(args: &ExportArgs, context: &Context) -> Result<Exit, Error> {
-    let written = write_all(&args.folder, &scaffold::builtin_tables(), args.force)?;
+    let written = write_all(&args.folder, &scaffold::builtin_tables()?, args.force)?;
     let (count, folder) = (written.files.len(), as_argument(&args.folder));
     let done = msg!("workbench.exported", count = count, folder = folder);
     context.print(&written, || context.messages().text(done))?;

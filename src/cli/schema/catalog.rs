@@ -9,7 +9,7 @@ use crate::audit::gaps::Gaps;
 use crate::audit::log::Record;
 use crate::base::error::Error;
 use crate::cli::output::Failure;
-use crate::cli::rules::{Report, Update, Written};
+use crate::cli::rules::{Formatted, Report, Update, Written};
 use crate::cli::template::{Delivered, Documented, Pending, Shown, Skeleton};
 use crate::cli::why_not::Annotated;
 use crate::cli::{batch, hook};
@@ -23,6 +23,7 @@ use crate::rules::Rules;
 use crate::sprint::Sprint;
 use crate::template::{Migrated, Rendered};
 use crate::workbench::list::Listing;
+use crate::workbench::lookup::Found;
 use crate::workbench::trial::Case;
 
 /// What each command prints as JSON.
@@ -31,6 +32,9 @@ const RESULTS: &[(&str, Describe)] = &[
     ("route", Documented::<Annotated<Routed>>::json_schema),
     ("parse", Annotated::<Parsed>::json_schema),
     ("rules list", Listing::json_schema),
+    ("rules find", Found::json_schema),
+    ("rules show", Found::json_schema),
+    ("rules fmt", Formatted::json_schema),
     ("rules check", Report::json_schema),
     ("rules test", Report::json_schema),
     ("rules watch", Update::json_schema),

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 
+use super::forgotten::Forgotten;
 use crate::pack::format::located::{Entries, Located};
 use crate::pack::format::table::{CheckDraft, FieldDraft, RuleDraft, RunnerDraft, ThresholdsDraft};
 use crate::pack::format::weighing::{ScopeDraft, VerdictDraft};
@@ -45,6 +46,7 @@ pub(crate) struct Draft<'a> {
     pub rules: Replaced<'a, RuleDraft>,
     /// The rules that a higher layer switched off.
     pub disabled: Replaced<'a, RuleDraft>,
+    pub forgotten: Forgotten,
     pub checks: Replaced<'a, CheckDraft>,
     /// The ids of the built-in rules.
     pub built_in: BTreeSet<&'a str>,
@@ -82,11 +84,15 @@ impl<'a> Draft<'a> {
                 draft.add_rules(file, problems);
             }
         }
+        for numerals in [&mut draft.numerals, &mut draft.ordinals] {
+            numerals.retain(|word, it| !draft.forgotten.covers(it.file.layer, word));
+        }
         draft
     }
 
     fn add_tables(&mut self, file: &'a File, problems: &mut Vec<Problem>) {
         let table = &file.table;
+        self.forgotten.add(file, problems);
         for field in entries(file, &table.fields) {
             let layers = self.fields.entry(field.name).or_default();
             problems.extend(layers.last().and_then(|earlier| repeated(earlier, &field)));

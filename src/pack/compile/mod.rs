@@ -3,6 +3,7 @@
 //! `build.rs` runs this same code over the built-in tables, so that they cost nothing at start.
 
 pub(crate) mod fields;
+mod forgotten;
 mod index;
 mod layout;
 pub(crate) mod merge;

@@ -74,6 +74,7 @@ impl Vocabulary {
             let slips: Vec<String> = written
                 .value
                 .iter()
+                .filter(|slip| !draft.forgotten.covers(written.file.layer, slip))
                 .filter_map(|slip| one_literal(written.file, slip, problems))
                 .collect();
             if word.starts_with(is_han) {

@@ -4,6 +4,7 @@ pub(crate) mod located;
 pub(crate) mod pattern;
 pub(crate) mod table;
 pub(crate) mod weighing;
+pub(crate) mod word;
 
 use std::sync::Arc;
 
@@ -36,11 +37,7 @@ pub(crate) struct File {
 impl File {
     pub fn parse(pack: &str, layer: u16, source: Arc<Source>) -> Result<Self, Problem> {
         let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        let is_blank = source
-            .text
-            .lines()
-            .all(|line| line.trim().is_empty() || line.trim().starts_with("//"));
-        let parsed = if is_blank {
+        let parsed = if is_blank(&source.text) {
             Ok(Table::default())
         } else {
             options.from_str::<Table>(&source.text)
@@ -89,6 +86,12 @@ impl File {
     pub fn error(&self, text: &Located, message: Message) -> Problem {
         self.problem(Severity::Error, text, message)
     }
+}
+
+/// Whether a table holds nothing but line comments, which RON itself refuses.
+pub(crate) fn is_blank(text: &str) -> bool {
+    let mut lines = text.lines().map(str::trim);
+    lines.all(|line| line.is_empty() || line.starts_with("//"))
 }
 
 #[derive(Deserialize)]

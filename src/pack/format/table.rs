@@ -19,6 +19,8 @@ pub(crate) struct Table {
     pub rules: Vec<RuleDraft>,
     /// Ids of rules, checks, scopes and verdicts of lower layers to switch off.
     pub disable: Vec<Located>,
+    /// Words that the lower layers no longer know.
+    pub forget: Vec<Located>,
     pub checks: Vec<CheckDraft>,
     /// Who may carry a request out, by name.
     pub runners: Entries<RunnerDraft>,
@@ -56,6 +58,7 @@ impl Table {
             || self.default_runner.is_some()
             || self.common_rules.is_some()
             || self.show_defaults.is_some()
+            || !self.forget.is_empty()
     }
 }
 

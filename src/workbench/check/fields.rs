@@ -103,7 +103,7 @@ fn shared_words(bench: &Bench<'_>, field: &Field, layer: &Written<'_, FieldDraft
         phrases.extend(
             written
                 .iter()
-                .map(|phrase| (value, phrase, grammar.phrase(phrase))),
+                .map(|phrase| (value, phrase, grammar.phrase(layer.file, phrase))),
         );
     }
     let mut sampler = Sampler::new(&grammar, phrases.len());

@@ -27,10 +27,14 @@ pub(crate) fn lint(
     let mut uses = unused::Uses::default();
     for bench in Bench::each(rules, only)? {
         let mut grammar = Grammar::new(&bench);
-        let mut read = |phrase| (phrase, grammar.phrase(Located::as_str(phrase)));
         let phrases: Vec<Phrases<'_>> = bench
             .rules()
-            .map(|(_, rule)| rule.value.phrases.iter().map(&mut read).collect())
+            .map(|(_, rule)| {
+                let phrases = rule.value.phrases.iter();
+                phrases
+                    .map(|it| (it, grammar.phrase(rule.file, it)))
+                    .collect()
+            })
             .collect();
         uses.record(&mut grammar);
 
@@ -41,6 +45,7 @@ pub(crate) fn lint(
         problems.extend(super::trial::lint_examples(&bench));
     }
     problems.extend(uses.lint(rules, only));
+    problems.extend(super::lookup::idle_forgets(rules, only)?);
     Ok(problems)
 }
 

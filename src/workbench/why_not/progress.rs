@@ -34,9 +34,9 @@ pub(super) fn best(id: &str, bench: &Bench<'_>, inquiry: Inquiry<'_>) -> Result<
         .rules
         .get(id)
         .into_iter()
-        .flat_map(|rule| &rule.value.phrases);
+        .flat_map(|rule| rule.value.phrases.iter().map(|it| (rule.file, it)));
     let phrases: Vec<_> = phrases
-        .map(|phrase| (phrase, grammar.phrase(phrase)))
+        .map(|(file, phrase)| (phrase, grammar.phrase(file, phrase)))
         .collect();
     let naive = Naive::new(&grammar, inquiry.reading);
     let mut furthest = Furthest::default();

@@ -160,12 +160,20 @@ impl<'c, 'a> Patterns<'c, 'a> {
     }
 
     fn try_add(&mut self, at: At<'_>, outcome: Outcome) -> Result<(), Problem> {
-        for Pattern {
-            opens_clause,
-            closes_clause,
-            root,
-        } in pattern::parse(at.1).map_err(|message| at.0.error(at.1, message))?
-        {
+        let (forgotten, fault) = (&self.draft.forgotten, |message| at.0.error(at.1, message));
+        for written in pattern::parse(at.1).map_err(fault)? {
+            if forgotten.reaches(at.0.layer) {
+                // A rule keeps its slots and so its role, and a forgotten word is not taken for a slip.
+                self.resolve(&written.root, at)?;
+            }
+            let Some(Pattern {
+                opens_clause,
+                closes_clause,
+                root,
+            }) = forgotten.left_of(at.0.layer, written).map_err(fault)?
+            else {
+                continue;
+            };
             let expr = self.resolve(&root, at)?;
             self.index.add(
                 &expr,

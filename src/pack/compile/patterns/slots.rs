@@ -151,6 +151,9 @@ impl Patterns<'_, '_> {
             }
         }
         for value in field.choices() {
+            if self.draft.forgets_value(id, value) {
+                continue;
+            }
             let outcome = Outcome::Constant(symbol, self.index.constant(id, Scalar::text(value)));
             let name = Tokens::of(value)
                 .literals()

@@ -1,0 +1,125 @@
+//! The one layout of a table. It keeps every comment, blank line and meaning.
+
+pub(super) mod phrases;
+pub(super) mod syntax;
+#[cfg(test)]
+mod tests;
+
+use crate::base::layout::width;
+use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::source::Source;
+use syntax::{Item, Part};
+
+const LINE_WIDTH: usize = 120;
+const INDENT: usize = 4;
+/// Keys that share a line with no other, once their record takes several.
+const OWN_LINE: [&str; 6] = [
+    "reason",
+    "phrases",
+    "examples",
+    "counter_examples",
+    "en",
+    "zh",
+];
+
+/// The table in its canonical layout.
+pub(crate) fn format(source: &Source) -> Result<String, Problem> {
+    let text = print(syntax::parse(source)?);
+    let formatted = Source::new(&source.name, text);
+    match syntax::parse(&formatted) {
+        Ok(_) => Ok(formatted.text),
+        Err(_) => Err(Problem::error(msg!("workbench.fmt.cannot")).in_file(&source.name)),
+    }
+}
+
+pub(super) fn print(file: Vec<Part>) -> String {
+    let mut out = String::new();
+    for part in file {
+        match part {
+            Part::Item(mut table) => {
+                phrases::tidy(&mut table, "");
+                out += "\n";
+                write_item(&mut out, &table, 0);
+            }
+            other => write_note(&mut out, &other, 0),
+        }
+    }
+    out.strip_prefix('\n')
+        .map_or(String::new(), |text| format!("{text}\n"))
+}
+
+fn write_note(out: &mut String, part: &Part, indent: usize) {
+    match part {
+        Part::Comment(text) => *out += &format!("\n{:indent$}{text}", ""),
+        Part::Remark(text) => *out += &format!(" {text}"),
+        _ => out.push('\n'),
+    }
+}
+
+fn opening(item: &Item) -> String {
+    let colon = if item.key.is_empty() { "" } else { ": " };
+    [&item.key, colon, &item.head].concat()
+}
+
+/// The item on one line, unless it holds a comment or a line break.
+fn flat(item: &Item) -> Option<String> {
+    let inner = item.parts.iter().map(|part| match part {
+        Part::Item(item) => flat(item),
+        _ => None,
+    });
+    let inner = inner.collect::<Option<Vec<_>>>()?.join(", ");
+    (!item.head.contains('\n')).then(|| opening(item) + &inner + item.closing())
+}
+
+/// The same, if it also fits with a comma on the last line of `out`.
+fn fitting(out: &str, item: &Item, gap: usize) -> Option<String> {
+    let used = width(out.rsplit('\n').next().unwrap_or(out)) + gap;
+    flat(item).filter(|flat| used + width(flat) < LINE_WIDTH)
+}
+
+fn write_item(out: &mut String, item: &Item, indent: usize) {
+    if let Some(flat) = fitting(out, item, 0) {
+        return out.push_str(&flat);
+    }
+    *out += &opening(item);
+    match &item.parts[..] {
+        [] => {}
+        // `(rules: [` and `Enum([` take one indent, and not two.
+        [Part::Item(only)] if item.closing() == ")" && !only.parts.is_empty() => {
+            write_item(out, only, indent);
+        }
+        _ => {
+            write_lines(out, item, indent + INDENT);
+            *out += &format!("\n{:indent$}", "");
+        }
+    }
+    *out += item.closing();
+}
+
+fn write_lines(out: &mut String, group: &Item, indent: usize) {
+    // Plain values share the lines of a list, and short keys those of a record inside the table.
+    let may_share = |item: &Item| match group.closing() {
+        "]" => item.parts.is_empty() && group.key != "phrases",
+        ")" => indent > INDENT && !OWN_LINE.contains(&item.key.as_str()),
+        _ => false,
+    };
+    let mut is_open = false;
+    for (at, part) in group.parts.iter().enumerate() {
+        let Part::Item(item) = part else {
+            write_note(out, part, indent);
+            is_open = false;
+            continue;
+        };
+        let has_remark = matches!(group.parts.get(at + 1), Some(Part::Remark(_)));
+        let shares = may_share(item) && !has_remark;
+        match fitting(out, item, 1).filter(|_| is_open && shares) {
+            Some(flat) => *out += &format!(" {flat}"),
+            None => {
+                *out += &format!("\n{:indent$}", "");
+                is_open = shares && fitting(out, item, 0).is_some();
+                write_item(out, item, indent);
+            }
+        }
+        out.push(',');
+    }
+}
