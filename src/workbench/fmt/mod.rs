@@ -13,7 +13,7 @@ use syntax::{Item, Part};
 const LINE_WIDTH: usize = 120;
 const INDENT: usize = 4;
 /// Keys that share a line with no other, once their record takes several.
-const OWN_LINE: [&str; 6] = [
+const OWN_LINE: [&str; 4] = ["reason", "phrases", "en", "zh"];
     "reason",
     "phrases",
     "examples",
@@ -37,7 +37,7 @@ pub(super) fn print(file: Vec<Part>) -> String {
     for part in file {
         match part {
             Part::Item(mut table) => {
-                phrases::tidy(&mut table, "");
+                phrases::tidy(&mut table, "", 0);
                 out += "\n";
                 write_item(&mut out, &table, 0);
             }
@@ -77,33 +77,42 @@ fn fitting(out: &str, item: &Item, gap: usize) -> Option<String> {
     flat(item).filter(|flat| used + width(flat) < LINE_WIDTH)
 }
 
+/// The only item of `(rules: [` or `Enum([`, which take one indent and not two.
+fn hugged(item: &Item) -> Option<&Item> {
+    match &item.parts[..] {
+        [Part::Item(only)] if item.closing() == ")" && !only.parts.is_empty() => Some(only),
+        _ => None,
+    }
+}
+
 fn write_item(out: &mut String, item: &Item, indent: usize) {
     if let Some(flat) = fitting(out, item, 0) {
         return out.push_str(&flat);
     }
     *out += &opening(item);
-    match &item.parts[..] {
-        [] => {}
-        // `(rules: [` and `Enum([` take one indent, and not two.
-        [Part::Item(only)] if item.closing() == ")" && !only.parts.is_empty() => {
-            write_item(out, only, indent);
-        }
-        _ => {
-            write_lines(out, item, indent + INDENT);
-            *out += &format!("\n{:indent$}", "");
+    if let Some(only) = hugged(item) {
+        write_item(out, only, indent);
+    } else if !item.parts.is_empty() {
+        // A rule is a block. The brackets of a smaller record, such as a message, get no line of their own.
+        let is_plain = |part: &Part| matches!(part, Part::Item(it) if it.key != "phrases" && flat(it).is_some());
+        let is_small = item.closing() == ")" && indent > 0 && item.parts.iter().all(is_plain);
+        write_lines(out, item, indent + INDENT, is_small && item.key.is_empty());
+        match is_small {
+            true => drop(out.pop()),
+            false => *out += &format!("\n{:indent$}", ""),
         }
     }
     *out += item.closing();
 }
 
-fn write_lines(out: &mut String, group: &Item, indent: usize) {
+/// Writes each part of a group, with a comma. With `is_open`, the first may follow the bracket.
+fn write_lines(out: &mut String, group: &Item, indent: usize, mut is_open: bool) {
     // Plain values share the lines of a list, and short keys those of a record inside the table.
     let may_share = |item: &Item| match group.closing() {
         "]" => item.parts.is_empty() && group.key != "phrases",
         ")" => indent > INDENT && !OWN_LINE.contains(&item.key.as_str()),
         _ => false,
     };
-    let mut is_open = false;
     for (at, part) in group.parts.iter().enumerate() {
         let Part::Item(item) = part else {
             write_note(out, part, indent);
@@ -112,8 +121,8 @@ fn write_lines(out: &mut String, group: &Item, indent: usize) {
         };
         let has_remark = matches!(group.parts.get(at + 1), Some(Part::Remark(_)));
         let shares = may_share(item) && !has_remark;
-        match fitting(out, item, 1).filter(|_| is_open && shares) {
-            Some(flat) => *out += &format!(" {flat}"),
+        match fitting(out, item, 2).filter(|_| is_open && shares) {
+            Some(flat) => out.extend([if at == 0 { "" } else { " " }, &flat]),
             None => {
                 *out += &format!("\n{:indent$}", "");
                 is_open = shares && fitting(out, item, 0).is_some();

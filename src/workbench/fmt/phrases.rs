@@ -1,13 +1,14 @@
 //! Sorting and wrapping lists of phrases. Only the `|` at the top of a phrase is understood.
 
 use super::syntax::{Item, Part, items};
+use super::{INDENT, LINE_WIDTH, hugged};
 use crate::base::layout::width;
 
-/// Leaves room on a line for the quotes and the deepest indent.
-const PHRASE_WIDTH: usize = 100;
-
 /// Sorts the vocabulary and wraps the long phrases under `item`, whose parent has the key `parent`.
-pub(super) fn tidy(item: &mut Item, parent: &str) {
+pub(super) fn tidy(item: &mut Item, parent: &str, indent: usize) {
+    let indent = indent + if hugged(item).is_some() { 0 } else { INDENT };
+    // What is left of a line beside the comma.
+    let room = LINE_WIDTH.saturating_sub(indent + 1);
     let is_vocabulary = matches!(parent, "classes" | "words") && item.key.ends_with('"');
     if item.head == "[" && (is_vocabulary || item.key == "phrases") {
         // A comment or a blank line heads a group of its own, and a remark stays by its phrase.
@@ -23,21 +24,21 @@ pub(super) fn tidy(item: &mut Item, parent: &str) {
             let group;
             (group, rest) = rest.split_at(free.max(1));
             let is_due = free > 0
-                && (is_vocabulary || items(group).any(|it| width(&it.head) > PHRASE_WIDTH + 2));
-            let refilled = is_due.then(|| refill(group, is_vocabulary)).flatten();
+                && (is_vocabulary || items(group).any(|it| width(&it.head) > room));
+            let refilled = is_due.then(|| refill(group, is_vocabulary, room)).flatten();
             tidied.extend(refilled.unwrap_or_else(|| group.to_vec()));
         }
         item.parts = tidied;
     }
     for part in &mut item.parts {
         if let Part::Item(child) = part {
-            tidy(child, &item.key);
+            tidy(child, &item.key, indent);
         }
     }
 }
 
 /// `None` where a phrase is faulty: it is left for `rules check` to point at.
-fn refill(group: &[Part], sort: bool) -> Option<Vec<Part>> {
+fn refill(group: &[Part], sort: bool, room: usize) -> Option<Vec<Part>> {
     let phrases: Vec<String> = items(group).map(Item::text).collect::<Option<_>>()?;
     let each = phrases.iter().map(|phrase| alternatives(phrase));
     let mut all = each.collect::<Option<Vec<_>>>()?.concat();
@@ -54,7 +55,7 @@ fn refill(group: &[Part], sort: bool) -> Option<Vec<Part>> {
     for alternative in all {
         let quoted = format!("{alternative:?}");
         match lines.last_mut() {
-            Some(line) if width(line) + width(&quoted) <= PHRASE_WIDTH + 3 => {
+            Some(line) if width(line) + width(&quoted) <= room + 1 => {
                 line.pop();
                 line.extend(["|", &quoted[1..]]);
             }
