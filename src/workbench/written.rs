@@ -6,12 +6,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::bench::Bench;
+use super::fmt::phrases::alternatives;
 use super::grammar::Grammar;
 use super::why_not::naive::Naive;
 use crate::base::error::Error;
 use crate::base::layout::excerpt;
 use crate::pack::compile::merge::{Draft, Written};
-use crate::pack::format::COMMON;
+use crate::pack::format::{COMMON, File};
 use crate::pack::format::table::RuleDraft;
 use crate::parse::request::Request;
 use crate::rules::Rules;
@@ -53,10 +54,11 @@ impl<'r> Phrasebook<'r> {
 
     /// The alternative of a rule's phrases that these words fit.
     pub fn phrase(&self, id: &str, words: &str) -> Option<String> {
-        let phrases = &self.0.draft.rules.get(id)?.value.phrases;
+        let rule = self.0.draft.rules.get(id)?;
+let phrases = &rule.value.phrases;
         let written: Vec<&str> = phrases
             .iter()
-            .flat_map(|phrase| alternatives(phrase))
+            .filter_map(|phrase| alternatives(phrase)).flatten()
             .collect();
         let plainly = match written[..] {
             [only] => Some(only),
@@ -65,17 +67,17 @@ impl<'r> Phrasebook<'r> {
                 .copied()
                 .find(|it| it.eq_ignore_ascii_case(words)),
         };
-        let found = plainly.or_else(|| self.first_to_fit(&written, words))?;
+        let found = plainly.or_else(|| self.first_to_fit(rule.file, &written, words))?;
         Some(excerpt(found, PHRASE_CHARS))
     }
 
-    fn first_to_fit<'p>(&self, phrases: &[&'p str], words: &str) -> Option<&'p str> {
+    fn first_to_fit<'p>(&self, file: &File, phrases: &[&'p str], words: &str) -> Option<&'p str> {
         let mut request = Request::new(self.0.pack.clone());
         request
             .find_pieces((words.len() <= MATCH_BYTES).then_some(words)?)
             .ok()?;
         let mut grammar = Grammar::new(&self.0);
-        let forms = Vec::from_iter(phrases.iter().map(|phrase| grammar.phrase(phrase)));
+        let forms = Vec::from_iter(phrases.iter().map(|phrase| grammar.phrase(file, phrase)));
         let (naive, end) = (
             Naive::new(&grammar, &request.reading),
             request.reading.tokens.list.len(),
@@ -131,23 +133,6 @@ impl<'r> Phrasebook<'r> {
     }
 }
 
-/// A phrase cut at each `|` that is in no bracket.
-fn alternatives(phrase: &str) -> impl Iterator<Item = &str> {
-    let (mut depth, mut is_escaped) = (0, false);
-    let parts = phrase.split(move |c| {
-        match c {
-            _ if std::mem::take(&mut is_escaped) => {}
-            '\\' => is_escaped = true,
-            '(' | '[' => depth += 1,
-            ')' | ']' => depth -= 1,
-            '|' => return depth == 0,
-            _ => {}
-        }
-        false
-    });
-    parts.map(str::trim)
-}
-
 /// The rules that act differently under `new` than under `old`, in every pack or in `only` one.
 pub(crate) fn edited(old: &Rules, new: &Rules, only: Option<&str>) -> Vec<EditedRule> {
     if old.digest() == new.digest() {
@@ -185,15 +170,4 @@ pub(crate) fn edited(old: &Rules, new: &Rules, only: Option<&str>) -> Vec<Edited
         }
     }
     edited
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_bare_bar_parts_alternatives() {
-        let parts: Vec<_> = alternatives(r"a (b|c) | [d|e] f|g\|h \(|i").collect();
-        assert_eq!(parts, ["a (b|c)", "[d|e] f", r"g\|h \(", "i"]);
-    }
 }
