@@ -12,8 +12,8 @@ use super::why_not::naive::Naive;
 use crate::base::error::Error;
 use crate::base::layout::excerpt;
 use crate::pack::compile::merge::{Draft, Written};
-use crate::pack::format::{COMMON, File};
 use crate::pack::format::table::RuleDraft;
+use crate::pack::format::{COMMON, File};
 use crate::parse::request::Request;
 use crate::rules::Rules;
 
@@ -55,10 +55,11 @@ impl<'r> Phrasebook<'r> {
     /// The alternative of a rule's phrases that these words fit.
     pub fn phrase(&self, id: &str, words: &str) -> Option<String> {
         let rule = self.0.draft.rules.get(id)?;
-let phrases = &rule.value.phrases;
+        let phrases = &rule.value.phrases;
         let written: Vec<&str> = phrases
             .iter()
-            .filter_map(|phrase| alternatives(phrase)).flatten()
+            .filter_map(|phrase| alternatives(phrase))
+            .flatten()
             .collect();
         let plainly = match written[..] {
             [only] => Some(only),

@@ -35,6 +35,8 @@ const RUNS: &[&str] = &[
     "rules export exported",
     "rules diff audit.jsonl --baseline accepted.jsonl --update",
     "rules gaps audit.jsonl",
+    "audit show audit.jsonl",
+    "audit report audit.jsonl -o audit.html",
     "gate consistency @gates/confirmation.json",
     "gate consistency @gates/confirmation.json --phase CP2",
     "gate audience add_a_quick_start_to_the_README",
