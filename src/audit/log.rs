@@ -210,7 +210,9 @@ impl Log {
             reading: reader.read(&self.pack, &input, &answers),
             rules: reader.rules().digest(),
         })?;
+        let reading = record["reading"].take();
         secrets.scrub(&mut record);
+        record["reading"] = reading;
         let mut line = serde_json::to_vec(&record)?;
         line.push(b'\n');
         Ok(line)

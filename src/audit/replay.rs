@@ -195,9 +195,9 @@ impl<'a> Replay<'a> {
             if masked == key {
                 return reading;
             }
-            let mut line = json!({"input": key.input, "answers": key.answers, "stored": reading});
+            let mut line = json!({"input": key.input, "answers": key.answers, "reading": reading});
             self.secrets.scrub(&mut line);
-            serde_json::from_value(line["stored"].take()).unwrap_or(Reading {
+            serde_json::from_value(line["reading"].take()).unwrap_or(Reading {
                 matches: Vec::new(),
                 unmatched: Vec::new(),
                 ..reading

@@ -12,8 +12,8 @@ use crate::rules::Rules;
 const MASK: u8 = b'*';
 /// A message may quote a part of a secret, in lower case. So many bytes in a row are taken for one.
 const QUOTED_BYTES: usize = 6;
-/// The keys of a record that hold nothing of what was typed, or were made from its masked form.
-const UNTYPED: [&str; 16] = [
+/// The keys of a record that hold nothing of what was typed.
+const UNTYPED: [&str; 15] = [
     "time",
     "yitu",
     "session_id",
@@ -21,7 +21,6 @@ const UNTYPED: [&str; 16] = [
     "command",
     "pack",
     "rules",
-    "reading",
     "rule",
     "source",
     "phrase",
@@ -138,7 +137,7 @@ impl Leaks {
                 .for_each(|item| self.mask_all(item, key, wholes)),
             Json::Object(entries) => {
                 for (key, value) in entries {
-                    if !UNTYPED.contains(&key.as_str()) || value.is_object() && key != "reading" {
+                    if !UNTYPED.contains(&key.as_str()) || value.is_object() {
                         self.mask_all(value, key, wholes);
                     }
                 }
