@@ -111,6 +111,7 @@ pub use base::lang::Lang;
 pub use base::report::Report;
 pub use engine::confidence::{Confidence, Level, Score};
 pub use pack::text::problem::Severity;
+pub use engine::context::{Context, Name, Names};
 pub use parse::request::Concern;
 pub use parse::trace::{TraceEntry, TraceKind};
 pub use parse::value::Value;

@@ -46,6 +46,12 @@ pub(crate) const LEGACY_DEPTH: usize = 16;
 pub(crate) const PROFILE_ENTRIES: usize = 2_000;
 /// Values that one slot takes from prose. Every start of a list is a list too, so the cost is its square.
 pub(crate) const LIST_MEMBERS: u32 = 32;
+/// Tokens of free text that has more of a phrase after it. At the end of a request it may have any number.
+pub(crate) const TEXT_TOKENS: usize = 200;
+/// Names and aliases in one list that a caller gives.
+pub(crate) const LIST_NAMES: usize = 200_000;
+/// Bytes in one of them.
+pub(crate) const NAME_BYTES: usize = 500;
 /// Steps that matching any request may take.
 pub(crate) const MATCH_STEPS: usize = 8_000_000;
 /// Further steps for each of its tokens.

@@ -158,7 +158,10 @@ fn described(argument: Arg, field: &Field, opposite: bool, messages: Messages<'_
     let argument = argument.help(one_line(&messages.text(help)));
     let placeholder = match field.kind {
         Kind::Bool => return argument.action(ArgAction::SetTrue),
-        Kind::Int | Kind::Id => "N",
+        Kind::Int | Kind::Id | Kind::Decimal => "N",
+        Kind::Duration => "DURATION",
+        Kind::Date => "YYYY-MM-DD",
+        Kind::Time => "HH:MM",
         Kind::Key => "KEY",
         _ => "VALUE",
     };

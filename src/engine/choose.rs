@@ -21,7 +21,6 @@ const MARK: i32 = 100;
 const MATCH: i32 = -10;
 /// So a list does not swallow a number that the next phrase can use.
 const FURTHER_VALUE: i32 = -25;
-const SKIPPED_WORD: i32 = -1;
 /// A slip loses to the same words spelt right, but not to their pieces.
 const SLIP: i32 = -12;
 /// Readings that are closer than one match are as good as tied.
@@ -137,9 +136,7 @@ fn splits_a_key(tokens: &Tokens, start: usize) -> bool {
 /// A match's points, apart from those for the words that it explains.
 pub(crate) fn own_points(found: &Match, pack: &Pack) -> i32 {
     let path = found.path;
-    let further_values = path.values().saturating_sub(1) as i32;
-    let blemishes = SKIPPED_WORD * path.skips() as i32 + SLIP * i32::from(path.has_slip());
-    MATCH + FURTHER_VALUE * further_values + blemishes + i32::from(pack.rule(found.rule).priority)
+    MATCH + FURTHER_VALUE * path.further_values() + path.points + SLIP * i32::from(path.has_slip()) + i32::from(pack.rule(found.rule).priority)
 }
 
 #[inline(never)]
@@ -173,7 +170,7 @@ fn break_tie(index: usize, chart: &Chart, pack: &Pack) -> (usize, bool) {
     let mut others = tied.map(|other| &chart.matches[other]);
     (
         first,
-        others.any(|other| other.rule != found.rule && differ(found, other, chart, pack)),
+        others.any(|other| other.rule != found.rule && differ(found, other, chart, pack) || chart.name_others(found.path, other.path)),
     )
 }
 

@@ -80,11 +80,16 @@ fn is_unread(pieces: &[Piece], tokens: &Tokens, pack: &Pack) -> bool {
                 next.role == Role::Value && !tokens.list[next.tokens.start].spaced
             })
     };
+    // "50+" is no exact amount.
+    let is_open_ended = || {
+        let before = tokens.list.get(piece.tokens.start.wrapping_sub(1));
+        matches!(own, [mark] if mark.first == '+' && !mark.spaced) && before.is_some_and(|before| before.shape == Shape::Digits) && tokens.list.get(piece.tokens.end).is_none_or(|after| after.spaced || after.shape == Shape::Mark)
+    };
     match piece.role {
         Role::Unknown => true,
         Role::Cue(Cue::Because | Cue::Remark | Cue::Source | Cue::Chatter) => true,
         Role::Cue(Cue::Colour) => next.is_some_and(|next| next.is(Cue::Subset)),
-        _ if is_sign() => true,
+        _ if is_sign() || is_open_ended() => true,
         _ => match piece.rule(pack) {
             Some(rule) => {
                 rule.doubt == Some(Cause::UNKNOWN_WORDS)

@@ -68,6 +68,11 @@ pub(super) fn read<'t>(text: &'t str, pack: &Pack, spans: &mut Spans) -> Cow<'t,
     String::from_utf8(plain).map_or(text.into(), Cow::Owned)
 }
 
+/// Whether two marks may open and close one stretch.
+pub(super) fn are_partners(one: char, other: char) -> bool {
+    QUOTES.contains(&(one, other)) || QUOTES.contains(&(other, one)) || one == other && matches!(one, '*' | '`')
+}
+
 /// Most requests have none, and are spared the Markdown parser.
 fn may_have_markup(text: &str) -> bool {
     let opens_plainly = text.starts_with(char::is_alphabetic);

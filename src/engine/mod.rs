@@ -5,11 +5,15 @@
 //! `negation` scopes it, and `statements` and `settle` give its values. `ties`, `doubts`, `subjects`
 //! and `unread` find whatever is left unsure. A [`Reading`] keeps all of that: it is its own trace.
 
+mod amounts;
+pub(crate) mod calendar;
 pub(crate) mod chart;
 pub(crate) mod choose;
 mod clauses;
 pub(crate) mod confidence;
+pub(crate) mod context;
 mod doubts;
+mod free_text;
 pub(crate) mod markup;
 mod names;
 mod negation;
@@ -140,6 +144,8 @@ pub(crate) enum Fate {
     Outweighed,
     /// A later statement says otherwise.
     Contradicted,
+    /// The less likely reading of words that have two.
+    Open,
     /// A flag or an answer decides the field.
     Overridden,
     /// Part of an aside, or of withdrawn text.
@@ -166,9 +172,12 @@ impl Reading {
     /// Reads prose, together with what flags or keys have `given`, which wins over it.
     pub fn read(&mut self, pack: &Pack, prose: &str, given: Vec<Statement>) -> Result<(), Problem> {
         check_length(prose)?;
-        let prose = &markup::read(prose, pack, &mut self.markup);
-        self.cut(pack, prose)?;
+        let plain = markup::read(prose, pack, &mut self.markup);
+        self.cut(pack, &plain)?;
         ties::raise(self, pack, prose);
+        if pack.slots.has_text {
+            free_text::widen(self, pack);
+        }
         names::recognise(self, pack);
         clauses::account(self, pack);
         negation::scope(self, pack);
@@ -191,9 +200,16 @@ impl Reading {
         self.statements.clear();
         self.doubts.clear();
         self.tokens.cut(text);
-        self.chart.build(pack, &self.tokens, text)?;
+        self.chart.build(pack, &self.tokens, text, &self.markup)?;
         choose::pieces(self, pack);
         Ok(())
+    }
+
+    /// Leaves nothing of the last text, and keeps the context.
+    pub fn forget(&mut self) {
+        let context = std::mem::take(&mut self.chart.context);
+        *self = Self::default();
+        self.chart.context = context;
     }
 
     /// Whether it holds any words or values. A request that was refused leaves none.

@@ -1,25 +1,34 @@
-//! Reading numbers, ordinals and keys. Which words are numerals is the pack's to say.
+//! Reading numbers, ordinals and keys. Longer numbers are summed in `amounts`.
 
-use smallvec::SmallVec;
-
-use crate::pack::lexicon::{Numeral, Symbol, reserved};
-use crate::pack::text::tokens::{Shape, Tokens};
+use crate::pack::format::values::NumberWord;
+use crate::pack::lexicon::{Symbol, reserved};
+use crate::pack::text::tokens::{Shape, Token, Tokens};
 
 /// A number or key that starts at a given token.
 pub(super) struct Found {
     pub symbol: Symbol,
     pub end: usize,
-    /// `None` where the value is the text itself.
-    pub value: Option<i64>,
+    pub worth: Worth,
 }
 
+pub(super) enum Worth {
+    Whole(i64),
+    /// A whole number whose digits are in groups.
+    Grouped(i64),
+    Decimal(f64),
+    /// The value is the text itself.
+    AsTyped,
+}
+
+/// The longest word of numbers that starts at a token, and how many tokens it has.
+pub(super) type WordAt = Option<(NumberWord, u8)>;
+
 const MOST_KEY_PARTS: usize = 4;
-const MOST_NUMERALS: usize = 12;
 
 pub(super) struct Numbers<'a> {
     pub text: &'a str,
     pub tokens: &'a Tokens,
-    pub numerals: &'a [Option<Numeral>],
+    pub words: &'a [WordAt],
 }
 
 impl Numbers<'_> {
@@ -27,35 +36,45 @@ impl Numbers<'_> {
     pub fn read(&self, start: usize, ordinal_ending_follows: bool, mut found: impl FnMut(Found)) {
         match self.tokens.list[start].shape {
             Shape::Digits => {
-                let value = Some(self.digits(start));
+                let value = self.digits(start);
                 found(Found {
                     symbol: reserved::NUMBER,
                     end: start + 1,
-                    value,
+                    worth: Worth::Whole(value),
                 });
                 if ordinal_ending_follows {
                     found(Found {
                         symbol: reserved::ORDINAL,
                         end: start + 2,
-                        value,
+                        worth: Worth::Whole(value),
                     });
                 } else if self.is_letter(start + 1) {
                     found(Found {
                         symbol: reserved::LETTERED,
                         end: start + 2,
-                        value: None,
+                        worth: Worth::AsTyped,
                     });
                 }
-                self.keys(start, found);
+                self.keys(start, &mut found);
+                let may_go_on = |next: &Token| next.shape == Shape::Digits || !next.spaced && matches!(next.first, ',' | '.' | '\u{2044}');
+                if self.word(start + 1).is_none() && !self.tokens.list.get(start + 1).is_some_and(may_go_on) {
+                    return;
+                }
             }
             Shape::Mark if self.is_minus(start) => found(Found {
                 symbol: reserved::NUMBER,
                 end: start + 2,
-                value: Some(-self.digits(start + 1)),
+                worth: Worth::Whole(-self.digits(start + 1)),
             }),
-            Shape::Mark => {}
-            Shape::Word | Shape::Han => self.spelt(start, found),
+            Shape::Mark if !matches!(self.tokens.list[start].first, '-' | '.') => return,
+            _ => {}
         }
+        self.amounts(start, &mut found);
+    }
+
+    /// The word of numbers that one token is.
+    pub fn word(&self, index: usize) -> Option<NumberWord> {
+        self.words.get(index).copied()?.filter(|(_, length)| *length == 1).map(|(word, _)| word)
     }
 
     fn digits(&self, index: usize) -> i64 {
@@ -66,7 +85,7 @@ impl Numbers<'_> {
         }
     }
 
-    fn is_attached(&self, index: usize, shape: Shape) -> bool {
+    pub fn is_attached(&self, index: usize, shape: Shape) -> bool {
         self.tokens
             .list
             .get(index)
@@ -102,14 +121,14 @@ impl Numbers<'_> {
             found(Found {
                 symbol: reserved::KEY,
                 end,
-                value: None,
+                worth: Worth::AsTyped,
             });
         }
         if let Some(end) = self.slug_end(end).filter(|_| end > first_end) {
             found(Found {
                 symbol: reserved::KEY,
                 end,
-                value: None,
+                worth: Worth::AsTyped,
             });
         }
     }
@@ -131,63 +150,4 @@ impl Numbers<'_> {
                 .partition_point(|token| token.end as usize <= from + 1 + length),
         )
     }
-
-    /// Numerals add up (twenty one, 十二), and a power of ten multiplies what is before it (二十).
-    fn spelt(&self, start: usize, mut found: impl FnMut(Found)) {
-        let mut terms: SmallVec<[i64; 4]> = SmallVec::new();
-        let shape = self.tokens.list[start].shape;
-        for index in (start..self.numerals.len()).take(MOST_NUMERALS) {
-            let token = self.tokens.list[index];
-            let continues =
-                index == start || (token.shape == shape && !(shape == Shape::Han && token.spaced));
-            let Some(Numeral { value, ordinal }) = self.numerals[index].filter(|_| continues)
-            else {
-                return;
-            };
-            let least_scale = if shape == Shape::Han { 10 } else { 100 };
-            let mut term = value;
-            if value >= least_scale && place(value) == value {
-                let kept = terms.iter().take_while(|&&term| term >= value).count();
-                term =
-                    value.saturating_mul(terms.drain(kept..).fold(0, i64::saturating_add).max(1));
-            }
-            // English has its own words for the teens, so "ten two" is no number.
-            if terms
-                .last()
-                .is_some_and(|&last| place(last) <= term || (last == 10 && shape != Shape::Han))
-            {
-                return;
-            }
-            // A last digit straight after 百 or 千 counts in the next place down: 一百八 is 180.
-            let before = self.numerals[index - usize::from(index > start)]
-                .map_or(0, |numeral| numeral.value);
-            let elided = if shape == Shape::Han && (0..10).contains(&value) && before >= 100 {
-                value * (before / 10 - 1)
-            } else {
-                0
-            };
-            terms.extend((term != 0).then_some(term));
-            let symbol = if ordinal {
-                reserved::ORDINAL
-            } else {
-                reserved::NUMBER
-            };
-            found(Found {
-                symbol,
-                end: index + 1,
-                value: Some(terms.iter().copied().fold(elided, i64::saturating_add)),
-            });
-            if ordinal {
-                return;
-            }
-        }
-    }
-}
-
-/// The highest power of ten that divides `number`.
-fn place(number: i64) -> i64 {
-    std::iter::successors(Some(1i64), |place| place.checked_mul(10))
-        .take_while(|place| number % place == 0)
-        .last()
-        .unwrap_or(1)
 }

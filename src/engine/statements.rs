@@ -1,5 +1,7 @@
 //! Turning the chosen pieces into statements: one value for one field each.
 
+use crate::pack::format::values::NumberWord;
+use super::calendar::Reckoned;
 use super::markup::Markup;
 use super::{Account, Fate, Firmness, Origin, Piece, Polarity, Reading, Statement};
 use crate::pack::automaton::Part;
@@ -148,19 +150,29 @@ fn add_piece(
                 .map(|(field, item)| state(*field, item.clone())),
         );
     }
-    for (slot, value) in reading.chart.values(
-        reading.chart.matches[found].path,
-        pack,
-        &reading.tokens,
-        text,
-    ) {
+    let path = reading.chart.matches[found].path;
+    for (slot, reckoned) in reading.chart.readings(path, pack, &reading.tokens, text) {
         let Some(field) = slot.field else { continue };
+        let value = match reckoned {
+            Reckoned::Recurring(_, last) if slot.part == Part::Past || looks_back(reading, piece) => last,
+            Reckoned::Sure(value) | Reckoned::Recurring(value, _) => value,
+            Reckoned::Open(value, other) => {
+                statements.push(Statement { fate: Fate::Open, ..state(field, other.into()) });
+                value
+            }
+            Reckoned::Impossible => {
+                let words = Scalar::text(&text[reading.bytes(index)]);
+                let fate = if fate == Fate::Stands { Fate::Invalid } else { fate };
+                statements.push(Statement { fate, ..state(field, words.into()) });
+                continue;
+            }
+        };
         let extent = match (slot.part, statements[first..].last_mut()) {
             (Part::To, Some(from)) => {
                 from.item.extent = Extent::Through(value);
                 continue;
             }
-            (Part::One | Part::To, _) => Extent::One,
+            (Part::One | Part::To | Part::Past | Part::Of(_), _) => Extent::One,
             (Part::From, _) => Extent::Onward,
             (Part::First, _) => Extent::First,
             (Part::Last, _) => Extent::Last,
@@ -172,11 +184,22 @@ fn add_piece(
             .iter()
             .map(|(field, item)| state(*field, item.clone())),
     );
+    for (field, key) in &rule.from_context {
+        let said = reading.chart.trait_of(path, key).map(|value| state(*field, value.clone().into()));
+        statements.extend(said.map(|said| Statement { firmness: Firmness::Weak, ..said }));
+    }
     if piece.polarity == Polarity::Negated {
         statements[first..]
             .iter_mut()
             .for_each(|statement| negate(statement, pack));
     }
+}
+
+/// "Since Monday" is the last Monday, and not the next.
+fn looks_back(reading: &Reading, piece: &Piece) -> bool {
+    let words = &reading.chart.number_words;
+    let mut near = piece.tokens.start.saturating_sub(2)..words.len().min(piece.tokens.end + 1);
+    near.any(|at| matches!(words[at], Some((NumberWord::Since, _))))
 }
 
 /// Each field says what its negation means.

@@ -12,6 +12,7 @@ use super::field::FieldId;
 use super::item::Scalar;
 use super::lexicon::{Symbol, reserved};
 use super::map::FixedMap;
+use super::part::TimePart;
 use super::pool::{Pool, Span};
 
 pub(crate) type State = u32;
@@ -29,8 +30,9 @@ pub(crate) struct Automaton {
     pub further_kinds: Pool<Kind>,
     pub moves: Pool<Move>,
     pub accepts: Pool<Accept>,
-    /// The values that words of an `Enum` stand for.
-    pub constants: Vec<(FieldId, Scalar)>,
+    /// The values that words stand for, each with its field if the words are a field's own.
+    pub constants: Vec<(Option<FieldId>, Scalar)>,
+    pub scales: Vec<Scale>,
 }
 
 /// Everything that one symbol sets going by itself, through however many classes. It is worked
@@ -79,7 +81,7 @@ impl Filter {
         words: 0,
     };
 
-    pub fn reserved(symbol: Symbol) -> Self {
+    pub const fn reserved(symbol: Symbol) -> Self {
         Self {
             classes: 1 << symbol,
             words: 0,
@@ -143,6 +145,26 @@ pub(crate) enum Part {
     From,
     First,
     Last,
+    /// A date with no year, or a weekday, is the last one and not the next.
+    Past,
+    /// It goes into a duration, a date or a time, and to no field.
+    Of(TimePart),
+}
+
+/// The numbers that a slot takes, and what it multiplies them by.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Scale {
+    pub min: f64,
+    pub max: f64,
+    pub step: Option<f64>,
+    pub times: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Moment {
+    Duration,
+    Date,
+    Time,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -156,8 +178,12 @@ pub(crate) struct Accept {
 pub(crate) enum Outcome {
     Rule(RuleId),
     Class(Symbol),
-    /// A word for a value of an `Enum`: the field's class, and an index into `constants`.
+    /// A word for a value: its class, and an index into `constants`.
     Constant(Symbol, u32),
+    /// A number, if it is on the scale at this index.
+    Scaled(Symbol, u32),
+    /// Parts that may make a duration, a date or a time.
+    Moment(Symbol, Moment),
 }
 
 impl Accept {

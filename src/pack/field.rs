@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use jiff::civil::{Date, Time};
+use jiff::{Span, SpanRelativeTo, Unit};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
@@ -32,6 +34,8 @@ pub(crate) struct Field {
     pub min: Option<i64>,
     pub max: Option<i64>,
     pub keywords: Vec<String>,
+    /// With `Name`, the list that it is from.
+    pub list: String,
     pub subject: bool,
     /// The values that only plain words may set.
     pub costly: Vec<Item>,
@@ -70,7 +74,12 @@ impl Field {
                 .and_then(Shape::regex)
                 .filter(|shape| shape.is_match(&text))
                 .map(|_| Scalar::text(&text)),
-            Kind::Text => Some(Scalar::text(written.trim())),
+            Kind::Text | Kind::Name => Some(Scalar::text(written.trim())),
+            Kind::Decimal => read_number(&text),
+            Kind::Duration => read_number(&text).or_else(|| read_duration(&text)).filter(|seconds| seconds.as_number() >= Some(0.0)),
+            Kind::Date => text.parse::<Date>().ok().map(|date| Scalar::text(&date.to_string())),
+            Kind::Time => text.parse::<Time>().ok().map(|time| Scalar::text(&time.to_string())),
+            Kind::Any => read_number(&text).or_else(|| Some(Scalar::text(written.trim()))),
             Kind::Enum(_) | Kind::List(_) => None,
         };
         value
@@ -130,7 +139,10 @@ impl Field {
     fn is_in_bounds(&self, value: &Scalar) -> bool {
         // A number too long to read is held as the largest one.
         let bounds = self.min.unwrap_or(i64::MIN)..=self.max.unwrap_or(i64::MAX - 1);
-        value.as_int().is_none_or(|number| bounds.contains(&number))
+        match value {
+            Scalar::Int(number) => bounds.contains(number),
+            _ => value.as_number().is_none_or(|number| (*bounds.start() as f64..=*bounds.end() as f64).contains(&number)),
+        }
     }
 
     /// Says that `value` will not do, and what would.
@@ -164,7 +176,13 @@ impl Field {
                     ),
                 }
             }
-            Kind::Key | Kind::Text | Kind::List(_) => {
+            Kind::Decimal | Kind::Duration | Kind::Date | Kind::Time => {
+                let bound = |bound: Option<i64>| bound.map(|bound| bound.to_string()).unwrap_or_default();
+                let bounds = self.min.or(self.max).map(|_| format!(" ({}..{})", bound(self.min), bound(self.max)));
+                let key = format!("value.not_{:?}", self.kind).to_lowercase();
+                msg!(key, field = field, value = shown, bounds = bounds.unwrap_or_default())
+            }
+            Kind::Key | Kind::Text | Kind::Name | Kind::Any | Kind::List(_) => {
                 msg!("value.unusable", field = field, value = shown)
             }
         };
@@ -196,6 +214,18 @@ pub(crate) fn read_bool(text: &str) -> Option<bool> {
         "false" | "no" | "off" => Some(false),
         _ => None,
     }
+}
+
+fn read_number(text: &str) -> Option<Scalar> {
+    let whole = text.parse().ok().map(Scalar::Int);
+    whole.or_else(|| text.parse().ok().filter(|number: &f64| number.is_finite()).map(Scalar::number))
+}
+
+/// `90m`, `1h 30m`, `2 days` or `PT1H`, in seconds.
+fn read_duration(text: &str) -> Option<Scalar> {
+    let span: Span = text.parse().ok()?;
+    let seconds = span.total((Unit::Second, SpanRelativeTo::days_are_24_hours()));
+    seconds.ok().map(Scalar::number)
 }
 
 fn is_id(text: &str) -> bool {

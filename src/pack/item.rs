@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) enum Scalar {
     Bool(bool),
     Int(i64),
+    /// The bits of a finite number that is not whole.
+    Decimal(u64),
     Text(Arc<str>),
 }
 
@@ -35,6 +37,25 @@ pub(crate) enum Extent {
 impl Scalar {
     pub fn text(text: &str) -> Self {
         Self::Text(text.into())
+    }
+
+    /// A whole number where it is one. What is too large to hold is the largest, which no field allows.
+    pub fn number(number: f64) -> Self {
+        // Rounding takes off what binary fractions add: 0.1 × 3.
+        let number = format!("{number:.14e}").parse().ok().filter(|_| number.fract() != 0.0).unwrap_or(number);
+        match number.fract() == 0.0 || !number.is_finite() {
+            true if number.abs() < i64::MAX as f64 => Self::Int(number as i64),
+            true => Self::Int(i64::MAX),
+            false => Self::Decimal(number.to_bits()),
+        }
+    }
+
+    pub fn as_number(&self) -> Option<f64> {
+        match self {
+            Self::Int(number) => Some(*number as f64),
+            Self::Decimal(bits) => Some(f64::from_bits(*bits)),
+            _ => None,
+        }
     }
 
     pub fn as_int(&self) -> Option<i64> {
@@ -66,6 +87,7 @@ impl fmt::Display for Scalar {
         match self {
             Self::Bool(value) => value.fmt(f),
             Self::Int(value) => value.fmt(f),
+            Self::Decimal(bits) => f64::from_bits(*bits).fmt(f),
             Self::Text(value) => value.fmt(f),
         }
     }

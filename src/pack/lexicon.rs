@@ -5,6 +5,7 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::format::values::NumberWord;
 use super::han::Han;
 use super::map::FixedMap;
 use crate::pack::text::tokens::packed;
@@ -27,9 +28,18 @@ pub(crate) mod reserved {
     pub const NOT_A_NUMBER: Symbol = 5;
     /// The class of endings that make digits an ordinal.
     pub const ORDINAL_ENDING: Symbol = 6;
-    pub const COUNT: Symbol = 7;
+    /// A whole number in a form that no id takes: 2,500, 3万, two hundred and six.
+    pub const AMOUNT: Symbol = 7;
+    /// A number that is not whole.
+    pub const DECIMAL: Symbol = 8;
+    /// Free text.
+    pub const TEXT: Symbol = 9;
+    pub const COUNT: Symbol = 10;
 
-    pub const NUMERIC: [Symbol; 4] = [NUMBER, ORDINAL, LETTERED, KEY];
+    pub const WHOLE: [Symbol; 2] = [NUMBER, AMOUNT];
+    pub const ANY_NUMBER: [Symbol; 3] = [NUMBER, AMOUNT, DECIMAL];
+
+    pub const NUMERIC: [Symbol; 5] = [NUMBER, AMOUNT, ORDINAL, LETTERED, KEY];
     pub const CLASSES: [(&str, Symbol); 3] = [
         ("skippable", SKIPPABLE),
         ("not_a_number", NOT_A_NUMBER),
@@ -44,7 +54,7 @@ pub(crate) struct Lexicon {
     pub words: Words,
     pub han: Han,
     /// By symbol. The numerals have the lowest symbols after the reserved ones.
-    pub numerals: Vec<Option<Numeral>>,
+    pub numerals: Vec<Option<NumberWord>>,
     /// The words that may be mistyped, under themselves and each form with one letter less.
     /// `None` where two words share a form, which then mends to neither.
     pub near: FxHashMap<Box<str>, Option<Symbol>>,
@@ -101,18 +111,12 @@ pub(crate) struct Spelling {
     pub slip: bool,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Numeral {
-    pub value: i64,
-    pub ordinal: bool,
-}
-
 /// Shorter words are too like one another to mend.
 pub(crate) const SHORTEST_MENDED_WORD: usize = 4;
 const LONGEST_MENDED_WORD: usize = 24;
 
 impl Lexicon {
-    pub fn numeral(&self, symbol: Symbol) -> Option<Numeral> {
+    pub fn numeral(&self, symbol: Symbol) -> Option<NumberWord> {
         *self.numerals.get(symbol as usize)?
     }
 

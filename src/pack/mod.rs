@@ -12,6 +12,7 @@ pub(crate) mod item;
 pub(crate) mod lexicon;
 pub(crate) mod limits;
 pub(crate) mod map;
+pub(crate) mod part;
 pub(crate) mod pool;
 mod role;
 mod runner;
@@ -19,6 +20,7 @@ mod shape;
 pub(crate) mod text;
 pub(crate) mod weighing;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -26,8 +28,8 @@ use serde::{Deserialize, Serialize};
 use automaton::Automaton;
 pub(crate) use check::Check;
 use field::{Field, FieldId};
-use item::Item;
-use lexicon::Lexicon;
+use item::{Item, Scalar};
+use lexicon::{Lexicon, Symbol};
 pub(crate) use role::{Role, Roles};
 pub(crate) use runner::Runner;
 pub(crate) use shape::Shape;
@@ -56,6 +58,20 @@ pub(crate) struct Pack {
     pub lexicon: Lexicon,
     pub shapes: Vec<Shape>,
     pub automaton: Automaton,
+    pub slots: Slots,
+    /// Whether any rule depends on the context.
+    pub has_conditions: bool,
+}
+
+/// What the pack's slots are filled from, beyond words and numbers.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Slots {
+    /// The symbols that fill each, by what stands between its braces.
+    pub symbols: BTreeMap<String, Vec<Symbol>>,
+    /// The lists that the caller gives, each with its symbol.
+    pub given: Vec<(String, Symbol)>,
+    pub has_text: bool,
+    pub has_moments: bool,
 }
 
 impl Pack {
@@ -110,6 +126,11 @@ pub(crate) struct Rule {
     pub unless: Vec<RuleId>,
     pub only_with: Vec<RuleId>,
     pub evidence: Vec<(String, f64)>,
+    /// Keys of the context, each with the values that it may have. None means any.
+    pub requires: Vec<(String, Vec<Scalar>)>,
+    pub excludes: Vec<(String, Vec<Scalar>)>,
+    /// Fields that take the value of a key of the context.
+    pub from_context: Vec<(FieldId, String)>,
     pub weak: bool,
     pub inferred: bool,
     pub topic: bool,
@@ -130,7 +151,7 @@ pub(crate) struct Cause(pub u16);
 
 impl Cause {
     /// The penalties that the engine itself raises, in the order of the constants below.
-    pub const BUILT_IN: [&str; 15] = [
+    pub const BUILT_IN: [&str; 16] = [
         "unknown_words",
         "aside",
         "stray_number",
@@ -146,6 +167,7 @@ impl Cause {
         "conflict",
         "no_order",
         "withdrawn",
+        "open_reading",
     ];
     pub const UNKNOWN_WORDS: Self = Self(0);
     pub const ASIDE: Self = Self(1);
@@ -162,6 +184,7 @@ impl Cause {
     pub const CONFLICT: Self = Self(12);
     pub const NO_ORDER: Self = Self(13);
     pub const WITHDRAWN: Self = Self(14);
+    pub const OPEN_READING: Self = Self(15);
 
     /// Whether it is about words that were not read.
     pub fn is_unread(self) -> bool {

@@ -92,6 +92,7 @@ fn value(request: &Request, id: FieldId, out: &mut Vec<u8>) -> Written {
     match value {
         Scalar::Bool(value) => put(out, value),
         Scalar::Int(value) => put(out, value),
+        Scalar::Decimal(bits) => put(out, &f64::from_bits(*bits)),
         Scalar::Text(value) => put(out, &**value),
     }?;
     if field.is_list {

@@ -13,6 +13,7 @@
 //! ```
 
 pub(crate) mod explain;
+pub(crate) mod given;
 mod line;
 pub(crate) mod questions;
 pub(crate) mod request;
@@ -29,8 +30,8 @@ use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::base::layout::excerpt;
 use crate::engine::Origin;
+use crate::engine::context::Context;
 use crate::pack::field::FieldId;
-use crate::pack::format::table::Cue;
 use crate::pack::item::Item;
 use crate::pack::text::problem::{Problem, msg};
 use crate::precise;
@@ -75,6 +76,11 @@ impl Parser {
     pub fn explain(mut self, explain: bool) -> Self {
         self.explain = explain;
         self
+    }
+
+    /// Reads the requests that follow with this time, these surroundings and these names.
+    pub fn set_context(&mut self, context: Context) {
+        self.request.reading.chart.context = context;
     }
 
     /// Reads a request. A request that cannot be read gives [`Status::Failure`], with its errors.
@@ -122,11 +128,13 @@ impl Parser {
     /// Reads the next request under `rules`. It costs nothing where they are the ones in use.
     pub fn set_rules(&mut self, rules: &Rules) -> Result<(), Error> {
         if !self.rules.is(rules) {
+            let context = self.request.reading.chart.context.clone();
             *self = Self {
                 lang: self.lang,
                 explain: self.explain,
                 ..Self::new(rules, &self.request.pack.name)?
             };
+            self.set_context(context);
         }
         Ok(())
     }
@@ -146,8 +154,9 @@ impl Parser {
                 .clone();
             self.outcome = self.request.apply(asking.doubt, &effect);
         } else if let Some(field) = missing {
-            let items = precise::read_items(&self.request.pack, field, answer)
+            let mut items = precise::read_items(&self.request.pack, field, answer)
                 .or_else(|problem| self.in_words(field, answer).ok_or(problem))?;
+            items.iter_mut().try_for_each(|item| self.request.look_up(field, item))?;
             self.request.reading.statements.extend(
                 items
                     .into_iter()
@@ -167,31 +176,12 @@ impl Parser {
     fn in_words(&self, field: FieldId, answer: &str) -> Option<Vec<Item>> {
         let pack = &self.request.pack;
         let mut said = Request::new(pack.clone());
+        said.reading.chart.context = self.request.reading.chart.context.clone();
         said.read(answer).ok()?;
         let reading = &said.reading;
         if reading.doubts.is_empty() && said.states(field) {
             return Some(said.items(field).cloned().collect());
         }
-        if let Some(items) = said.bare_words(field) {
-            return Some(items);
-        }
-        let mut words = reading
-            .pieces
-            .iter()
-            .filter(|piece| !piece.role.is_filler());
-        let (_, index) = words
-            .next()
-            .filter(|piece| piece.is(Cue::Number) && words.next().is_none())?
-            .matched?;
-        let (_, number) = reading
-            .chart
-            .values(
-                reading.chart.matches[index].path,
-                pack,
-                &reading.tokens,
-                answer,
-            )
-            .next()?;
-        precise::read_items(pack, field, &number.to_string()).ok()
+        said.bare_words(field)
     }
 }

@@ -108,6 +108,7 @@ impl Request {
             Some(field) if doubt.cause == Cause::CONTRADICTION => {
                 (self.values_said(field, messages), "why.said_last")
             }
+            Some(field) if doubt.cause == Cause::OPEN_READING && !self.pack.field(field).is_list => (self.values_said(field, messages), "why.likely"),
             _ if let Some(check) = doubt.check => {
                 (self.sides_of_check(check, messages), "why.conflict")
             }
@@ -179,7 +180,7 @@ impl Request {
 
     fn values_said(&self, id: FieldId, messages: Messages<'_>) -> Vec<Offer> {
         let said = self.reading.statements.iter().rev().filter(|said| {
-            said.field == id && matches!(said.fate, Fate::Stands | Fate::Contradicted)
+            said.field == id && matches!(said.fate, Fate::Stands | Fate::Contradicted | Fate::Open)
         });
         let (field, mut ids) = (self.pack.field(id), IndexSet::new());
         let offers = said

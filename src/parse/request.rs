@@ -10,10 +10,13 @@ use super::value::Value;
 use crate::base::by_name::ByName;
 use crate::base::layout::excerpt;
 use crate::base::limits::REQUEST_BYTES;
+use crate::engine::calendar::Reckoned;
 use crate::engine::confidence::Score;
 use crate::engine::{Account, Doubt, Fate, Reading};
-use crate::pack::field::{Field, FieldId};
-use crate::pack::format::table::Cue;
+use crate::pack::field::{Field, FieldId, INVALID};
+use crate::pack::format::table::{Cue, Kind};
+use crate::pack::text::suggest::nearest;
+use crate::pack::text::tokens::folded;
 use crate::pack::item::Item;
 use crate::pack::text::problem::{Message, Problem, msg};
 use crate::pack::{Check, Pack, Role};
@@ -74,12 +77,33 @@ impl Request {
         self.text
             .push_str(&text[..text.floor_char_boundary(REQUEST_BYTES)]);
         let read = split
-            .and_then(|split| self.reading.read(&self.pack, &split.prose, split.given))
+            .and_then(|mut split| {
+                split.given.iter_mut().try_for_each(|said| self.look_up(said.field, &mut said.item))?;
+                self.reading.read(&self.pack, &split.prose, split.given)
+            })
             .and_then(|()| self.validate());
         if read.is_err() {
-            self.reading = Reading::default();
+            self.reading.forget();
         }
         read
+    }
+
+    /// A name that is given precisely must be in its list too, and may be an alias.
+    pub fn look_up(&self, id: FieldId, item: &mut Item) -> Result<(), Problem> {
+        let field = self.pack.field(id);
+        let Some(names) = self.reading.chart.context.lists.get(&field.list).filter(|_| field.kind == Kind::Name) else {
+            return Ok(());
+        };
+        let written = item.to_string();
+        let mut by_value = names.all().iter().filter(|name| name.value.to_string() == written);
+        let name = by_value.next().or_else(|| Some(names.called(&folded(&written)).next()?.1));
+        let unknown = || {
+            let message = msg!("value.not_named", field = field.name, value = excerpt(&written, 80), list = field.list);
+            let known = names.all().iter().map(|name| name.text.as_str());
+            Problem::error(message).kind(INVALID).field(&*field.name).nearest(nearest(&written, known))
+        };
+        item.value = name.ok_or_else(unknown)?.value.clone();
+        Ok(())
     }
 
     fn validate(&self) -> Result<(), Problem> {
@@ -94,7 +118,7 @@ impl Request {
         let field = self.pack.field(invalid.field);
         // A number too long to hold is best shown in the words that gave it.
         let is_overlong = invalid.item.to_string().contains(&i64::MAX.to_string());
-        if is_overlong {
+        if is_overlong || field.allows(&invalid.item) {
             Err(field.refusal(self.words(&invalid.bytes)))
         } else {
             field.check(&invalid.item)
@@ -113,9 +137,9 @@ impl Request {
         self.items(field).next().is_some()
     }
 
-    /// The values of an `Enum` that the text names with nothing but idle words around, and so with no phrase.
+    /// The values of a field that the text names with nothing but idle words around, and so with no phrase.
     pub fn bare_words(&self, field: FieldId) -> Option<Vec<Item>> {
-        self.pack.field(field).choices().first()?;
+        let symbols = self.pack.slots.symbols.get(&*self.pack.field(field).name)?;
         let Reading {
             tokens,
             chart,
@@ -131,13 +155,15 @@ impl Request {
         let earliest_end = last.map_or(0, |piece| piece.tokens.end);
         let edges = (0..latest_start).flat_map(|start| chart.edges_at(start));
         let mut paths = edges
+            .filter(|(symbol, _)| symbols.contains(symbol))
             .map(|(_, path)| path)
             .filter(|path| !path.has_slip() && path.end as usize >= earliest_end);
-        let path = paths.find(|&path| {
-            path.values() > 0 && chart.slots(path).all(|slot| slot.field == Some(field))
-        })?;
-        let values = chart.values(path, &self.pack, tokens, &self.text);
-        Some(values.map(|(_, value)| value.into()).collect())
+        let path = paths.find(|&path| path.values() > 0)?;
+        let sure = |(_, reckoned)| match reckoned {
+            Reckoned::Sure(value) | Reckoned::Recurring(value, _) => Some(value.into()),
+            _ => None,
+        };
+        chart.readings(path, &self.pack, tokens, &self.text).map(sure).collect()
     }
 
     /// The fields that it states, in the pack's order.

@@ -146,6 +146,7 @@ impl Parser {
         let causes = [
             Cause::CONTRADICTION,
             Cause::CONFLICT,
+            Cause::OPEN_READING,
             Cause::AMBIGUOUS_PHRASE,
         ];
         let doubts = self.request.reading.doubts.iter().enumerate();

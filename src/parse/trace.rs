@@ -196,6 +196,7 @@ impl Request {
             Fate::Corrected => "corrected",
             Fate::Outweighed => "outweighed",
             Fate::Contradicted => "contradicted",
+            Fate::Open => "open",
             Fate::Overridden => "overridden",
             Fate::Aside => "aside",
             Fate::Invalid => "invalid",

@@ -19,9 +19,11 @@ use crate::rules::Messages;
 pub enum Value {
     /// Of a `Bool` field.
     Bool(bool),
-    /// Of an `Int` or `Id` field.
+    /// A whole number. A `Duration` is in seconds.
     Int(i64),
-    /// A name, key or shaped text. In a list, also a range that cannot be spelt out: `3-1..3-4`, `4..`, `last:2`.
+    /// A number that is not whole.
+    Decimal(serde_json::Number),
+    /// Text, a name, a key, a date (`2016-11-20`) or a time (`19:00:00`). In a list, also a range that cannot be spelt out: `3-1..3-4`, `4..`, `last:2`.
     Text(String),
     /// Of a `List` field, without repeats.
     List(Vec<Value>),
@@ -43,6 +45,15 @@ impl Value {
             Some(*value)
         } else {
             None
+        }
+    }
+
+    /// The number, whole or not, if it is one.
+    pub fn as_f64(&self) -> Option<f64> {
+        match self {
+            Self::Int(value) => Some(*value as f64),
+            Self::Decimal(value) => value.as_f64(),
+            _ => None,
         }
     }
 
@@ -89,6 +100,7 @@ impl From<&Item> for Value {
         match (&item.value, &item.extent) {
             (Scalar::Bool(value), Extent::One) => Self::Bool(*value),
             (Scalar::Int(value), Extent::One) => Self::Int(*value),
+            (Scalar::Decimal(bits), Extent::One) if let Some(value) = serde_json::Number::from_f64(f64::from_bits(*bits)) => Self::Decimal(value),
             (Scalar::Text(value), Extent::One) => Self::Text((**value).into()),
             _ => Self::Text(item.to_string()),
         }
@@ -101,6 +113,7 @@ impl fmt::Display for Value {
         match self {
             Self::Bool(value) => value.fmt(f),
             Self::Int(value) => value.fmt(f),
+            Self::Decimal(value) => value.fmt(f),
             Self::Text(value) => value.fmt(f),
             Self::List(members) => members
                 .iter()

@@ -55,6 +55,12 @@ fn of_value(field: &Field) -> Json {
         Kind::Enum(choices) => json!({"enum": choices}),
         // A shape is in Rust's dialect of regular expressions, which a validator may not read.
         Kind::Shape(shape) => json!({"type": "string", "description": shape}),
-        Kind::Key | Kind::Text | Kind::List(_) => json!({"type": "string"}),
+        Kind::Decimal => {
+            number["type"] = "number".into();
+            number
+        }
+        Kind::Duration | Kind::Any => json!({"type": ["number", "string"]}),
+        Kind::Date => json!({"type": "string", "format": "date"}),
+        Kind::Key | Kind::Text | Kind::Time | Kind::Name | Kind::List(_) => json!({"type": "string"}),
     }
 }

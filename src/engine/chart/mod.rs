@@ -6,19 +6,25 @@
 //! This is half the cost of a request, which is why its functions say where they are inlined.
 
 mod path;
+mod quotes;
 mod seeds;
+mod values;
 mod walk;
 
 use std::ops::Range;
 
 use self::path::Captures;
 pub(crate) use self::path::Path;
+use self::quotes::Quotes;
 use self::seeds::Seeds;
 use self::walk::Walk;
 use super::at_least;
-use crate::pack::automaton::{Filter, Kind, Slot};
-use crate::pack::item::Scalar;
-use crate::pack::lexicon::{Numeral, Symbol};
+use super::calendar::Reckoned;
+use super::context::{Context, Names};
+use super::markup::Spans;
+use super::numbers::WordAt;
+use crate::pack::automaton::{Filter, Kind};
+use crate::pack::lexicon::Symbol;
 use crate::pack::text::problem::{Problem, msg};
 use crate::pack::text::tokens::Tokens;
 use crate::pack::{Pack, RuleId};
@@ -35,7 +41,14 @@ pub(crate) struct Chart {
     /// One for each token, and one for the end of the text. Any more are left from a longer text.
     columns: Vec<Column>,
     captures: Captures,
-    numerals: Vec<Option<Numeral>>,
+    /// Matches that the context rules out.
+    pub unfit: Vec<Match>,
+    pub context: Context,
+    /// The context's lists that the pack has slots for.
+    lists: Vec<(Symbol, Names)>,
+    moments: Vec<Reckoned>,
+    quotes: Quotes,
+    pub(super) number_words: Vec<WordAt>,
     /// The classes, numbers and shapes found at the token in hand.
     queue: Vec<(Symbol, Path)>,
 }
@@ -85,13 +98,20 @@ impl Chart {
         pack: &Pack,
         tokens: &Tokens,
         text: &str,
+        markup: &Spans,
     ) -> Result<(), Problem> {
+        self.lists.clear();
+        let given = pack.slots.given.iter().filter_map(|(name, symbol)| Some((*symbol, self.context.lists.get(name)?.clone())));
+        self.lists.extend(given);
+        if pack.slots.has_text {
+            self.quotes.find(markup, tokens);
+        }
         let han = &pack.lexicon.han;
         let scanner = tokens.has_han.then(|| han.scanner(tokens.han())).flatten();
-        let mut buffer = std::mem::take(&mut self.numerals);
+        let mut buffer = std::mem::take(&mut self.number_words);
         let numerals = at_least(&mut buffer, tokens.list.len());
         let mut seeds = Seeds::new(pack, tokens, text, scanner.as_deref(), numerals);
-        let mut walk = Walk::new(self, &pack.automaton, tokens);
+        let mut walk = Walk::new(self, pack, tokens);
         for (start, token) in tokens.list.iter().enumerate().rev() {
             walk.begin(start);
             seeds.open(token, &mut walk);
@@ -99,7 +119,8 @@ impl Chart {
                 return Err(Problem::error(msg!("request.too_complex")));
             }
         }
-        self.numerals = buffer;
+        buffer.truncate(tokens.list.len());
+        self.number_words = buffer;
         Ok(())
     }
 
@@ -114,24 +135,6 @@ impl Chart {
         let edges = &self.columns[token].edges;
         let edges = &self.edges[edges.start as usize..edges.end as usize];
         edges.iter().map(|edge| (edge.symbol, edge.path))
-    }
-
-    /// The slots that a match filled, in the order said.
-    pub fn slots(&self, path: Path) -> impl Iterator<Item = Slot> {
-        self.captures.of(path).map(|(slot, _)| slot)
-    }
-
-    /// The same, with their values.
-    pub fn values(
-        &self,
-        path: Path,
-        pack: &Pack,
-        tokens: &Tokens,
-        text: &str,
-    ) -> impl Iterator<Item = (Slot, Scalar)> {
-        self.captures
-            .of(path)
-            .map(|(slot, content)| (slot, content.scalar(pack, tokens, text)))
     }
 }
 

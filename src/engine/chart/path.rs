@@ -1,69 +1,70 @@
 //! How far a pattern has come, and the values that it has met.
 
-use std::ops::Range;
-
 use smallvec::SmallVec;
-use unicode_normalization::UnicodeNormalization;
 
-use crate::base::limits::TOKEN_BITS;
-use crate::pack::Pack;
 use crate::pack::automaton::{Part, Slot};
-use crate::pack::item::Scalar;
-use crate::pack::lexicon::{Symbol, reserved};
-use crate::pack::text::tokens::Tokens;
+use crate::pack::lexicon::Symbol;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Path {
     pub end: u32,
     /// One more than an index into the [`Captures`]; 0 for none.
     capture: u32,
-    /// Its slips, values and skipped words in one number, so that one sum joins two paths.
-    counts: u64,
+    /// What its skipped words, free text and names add to its points.
+    pub points: i32,
+    values: u8,
+    /// How many of its values are the first of a slot.
+    slots: u8,
+    slip: bool,
+    pub(super) ends_in_text: bool,
 }
 
-const SKIP: u64 = 1;
-const VALUE: u64 = SKIP << TOKEN_BITS;
-const SLIP: u64 = VALUE << TOKEN_BITS;
+/// So a phrase as written beats one that passes over a word.
+const SKIPPED_WORD: i32 = -1;
 
 impl Path {
     /// Words that are no value.
     pub(super) fn words(end: usize, slip: bool) -> Self {
-        Self {
-            end: end as u32,
-            capture: 0,
-            counts: SLIP * u64::from(slip),
-        }
+        Self { end: end as u32, slip, ..Self::default() }
     }
 
     pub(super) fn skipping_to(self, end: u32) -> Self {
-        Self {
-            end,
-            counts: self.counts + SKIP,
-            ..self
-        }
+        Self { end, ..self.earning(SKIPPED_WORD) }
+    }
+
+    pub(super) fn earning(self, points: i32) -> Self {
+        Self { points: self.points + points, ..self }
     }
 
     pub fn has_slip(self) -> bool {
-        self.counts >= SLIP
+        self.slip
     }
 
     pub fn values(self) -> u32 {
-        (self.counts % SLIP / VALUE) as u32
+        self.values.into()
     }
 
-    pub fn skips(self) -> u32 {
-        (self.counts % VALUE) as u32
+    /// The members of its lists, but for the first of each.
+    pub fn further_values(self) -> i32 {
+        self.values.saturating_sub(self.slots.max(1)).into()
     }
 
-    /// No slip is better than some, then fewer values, then fewer skipped words.
+    /// No slip is better than some, then fewer values, then more points.
     pub(super) fn is_as_good_as(self, other: Self) -> bool {
-        (self.has_slip(), self.counts % SLIP) <= (other.has_slip(), other.counts % SLIP)
+        (self.slip, self.values, -self.points) <= (other.slip, other.values, -other.points)
     }
 }
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Content {
     Number(i64),
+    /// A number whose digits are in groups.
+    Grouped(i64),
+    Decimal(f64),
+    /// An index into the chart's moments.
+    Moment(u32),
+    /// A place in one of the chart's lists.
+    Name { list: u16, place: u32 },
     /// These tokens, found as this symbol.
     Text {
         symbol: Symbol,
@@ -102,9 +103,10 @@ impl Captures {
     /// The same words as `path`, as one value.
     pub fn value(&mut self, path: Path, content: Content) -> Path {
         Path {
-            end: path.end,
             capture: self.add(Capture::Value(content)),
-            counts: path.counts - u64::from(path.values()) * VALUE + VALUE,
+            values: 1,
+            slots: 0,
+            ..path
         }
     }
 
@@ -122,7 +124,12 @@ impl Captures {
         Path {
             end: next.end,
             capture,
-            counts: before.counts + next.counts,
+            points: before.points + next.points,
+            values: before.values.saturating_add(next.values),
+            // The end of a range is a further value of the slot before it.
+            slots: before.slots.saturating_add(next.slots.max(u8::from(slot.is_some_and(|slot| slot.field.is_some() && slot.part != Part::To)))),
+            slip: before.slip | next.slip,
+            ends_in_text: next.ends_in_text,
         }
     }
 
@@ -172,27 +179,5 @@ impl Slot {
             field: self.field.or(outer.field),
             part: self.part,
         }
-    }
-}
-
-impl Content {
-    pub fn scalar(self, pack: &Pack, tokens: &Tokens, text: &str) -> Scalar {
-        match self {
-            Self::Constant(index) => pack.automaton.constants[index as usize].1.clone(),
-            Self::Number(number) => Scalar::Int(number),
-            Self::Text { symbol, start, end } => {
-                text_value(symbol, start as usize..end as usize, tokens, text)
-            }
-        }
-    }
-}
-
-fn text_value(symbol: Symbol, span: Range<usize>, tokens: &Tokens, text: &str) -> Scalar {
-    let typed = &text[tokens.bytes(span.clone())];
-    match symbol {
-        reserved::LETTERED => Scalar::text(tokens.folded_text(span)),
-        _ if typed.is_ascii() => Scalar::text(typed),
-        reserved::KEY => Scalar::text(tokens.folded_text(span)),
-        _ => Scalar::text(&typed.nfkc().collect::<String>()),
     }
 }

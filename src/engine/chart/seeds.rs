@@ -6,10 +6,10 @@ use aho_corasick::automaton::StateID;
 
 use super::path::{Content, Path};
 use super::walk::Walk;
-use crate::engine::numbers::Numbers;
+use crate::engine::numbers::{Numbers, WordAt, Worth};
 use crate::engine::shapes;
 use crate::pack::han::Scanner;
-use crate::pack::lexicon::{Lexicon, Numeral, Spelling, Symbol, reserved};
+use crate::pack::lexicon::{Lexicon, Spelling, Symbol, reserved};
 use crate::pack::text::tokens::{Shape, Token, Tokens};
 use crate::pack::{self, Pack};
 
@@ -22,8 +22,8 @@ pub(super) struct Seeds<'a> {
     /// The scanner's state, inside a run of Chinese.
     scanned: Option<StateID>,
     shapes: Vec<(&'a pack::Shape, Range<usize>)>,
-    /// For each token so far, the numeral that it is.
-    numerals: &'a mut [Option<Numeral>],
+    /// For each token so far, the word of numbers that it starts.
+    numerals: &'a mut [WordAt],
 }
 
 impl<'a> Seeds<'a> {
@@ -32,7 +32,7 @@ impl<'a> Seeds<'a> {
         tokens: &'a Tokens,
         text: &'a str,
         scanner: Option<&'a Scanner>,
-        numerals: &'a mut [Option<Numeral>],
+        numerals: &'a mut [WordAt],
     ) -> Self {
         Self {
             lexicon: &pack.lexicon,
@@ -65,7 +65,9 @@ impl<'a> Seeds<'a> {
                 self.open_literal(spelling, length as usize, walk);
             }
         }
+        walk.queue_names();
         walk.open_queued();
+        walk.open_text();
         if self.numerals[start].is_some() | matches!(token.shape, Shape::Digits | Shape::Mark) {
             self.open_numbers(token, walk);
         }
@@ -93,10 +95,10 @@ impl<'a> Seeds<'a> {
         walk: &mut Walk<'_>,
     ) {
         if let Some(numeral) = self.lexicon.numeral(symbol)
-            && length == 1
             && !slip
+            && self.numerals[walk.start].is_none_or(|(_, known)| usize::from(known) < length)
         {
-            self.numerals[walk.start] = Some(numeral);
+            self.numerals[walk.start] = Some((numeral, length.min(u8::MAX.into()) as u8));
         }
         walk.open(symbol, Path::words(walk.start + length, slip));
     }
@@ -111,12 +113,15 @@ impl<'a> Seeds<'a> {
         let numbers = Numbers {
             text: self.text,
             tokens: self.tokens,
-            numerals: self.numerals,
+            words: self.numerals,
         };
         numbers.read(start, walk.has_next(reserved::ORDINAL_ENDING), |found| {
-            let content = found
-                .value
-                .map_or(text(found.symbol, &(start..found.end)), Content::Number);
+            let content = match found.worth {
+                Worth::Whole(number) => Content::Number(number),
+                Worth::Grouped(number) => Content::Grouped(number),
+                Worth::Decimal(number) => Content::Decimal(number),
+                Worth::AsTyped => text(found.symbol, &(start..found.end)),
+            };
             walk.queue(found.symbol, found.end, Some(content));
         });
         walk.open_queued();

@@ -117,6 +117,7 @@ fn field(
         max: given!(max),
         keywords: given!(keywords).unwrap_or_default(),
         subject: given!(subject).unwrap_or(false),
+        list: given!(list).unwrap_or_else(|| name.into()),
         costly: Vec::new(),
         negated_into,
         flag: Some(flag).filter(|flag| !flag.is_empty()),
@@ -167,11 +168,10 @@ pub(crate) fn items(
         Literal::List(members) if field.is_list => members.as_slice(),
         _ => std::slice::from_ref(literal),
     };
-    let read = |member: &Literal| match member {
-        Literal::Bool(value) => field.read(&value.to_string()),
-        Literal::Int(value) => field.read(&value.to_string()),
-        Literal::Text(value) => field.read(value),
-        Literal::List(_) => Err(field.refusal("[…]")),
+    let read = |member: &Literal| match member.scalar() {
+        Some(value) if field.kind == Kind::Any => Ok(value),
+        Some(value) => field.read(&value.to_string()),
+        None => Err(field.refusal("[…]")),
     };
     members
         .iter()

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::layout::{self, Node};
-use crate::pack::automaton::{Accept, Automaton, Slot};
+use crate::pack::automaton::{Accept, Automaton, Scale, Slot};
 use crate::pack::field::FieldId;
 use crate::pack::item::Scalar;
 use crate::pack::lexicon::Symbol;
@@ -49,7 +49,8 @@ pub(super) struct Index {
     starts: Positions,
     /// Patterns with one outcome share their end, which keeps a long word list to one state.
     ends: FxHashMap<Accept, u32>,
-    constants: Vec<(FieldId, Scalar)>,
+    constants: Vec<(Option<FieldId>, Scalar)>,
+    scales: Vec<Scale>,
 }
 
 impl Index {
@@ -62,7 +63,12 @@ impl Index {
         self.starts.extend(starts);
     }
 
-    pub fn constant(&mut self, field: FieldId, value: Scalar) -> u32 {
+    pub fn scale(&mut self, scale: Scale) -> u32 {
+        self.scales.push(scale);
+        self.scales.len() as u32 - 1
+    }
+
+    pub fn constant(&mut self, field: Option<FieldId>, value: Scalar) -> u32 {
         self.constants.push((field, value));
         self.constants.len() as u32 - 1
     }
@@ -113,6 +119,7 @@ impl Index {
         }
         Some(Automaton {
             constants: self.constants,
+            scales: self.scales,
             ..layout::lay_out(&nodes, symbols, budget)?
         })
     }

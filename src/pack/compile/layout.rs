@@ -31,8 +31,7 @@ pub(super) fn lay_out(nodes: &[Node], symbols: Symbol, budget: usize) -> Option<
     let mut openings = IndexSet::<Opening, FxBuildHasher>::default();
     let opening_of = (0..symbols)
         .map(|symbol| Some(openings.insert_full(layout.opening(symbol)?).0 as u32))
-        .collect::<Option<Vec<_>>>()?
-        .into();
+        .collect::<Option<Vec<_>>>()?;
     Some(Automaton {
         opening_of,
         openings: openings.into_iter().collect(),
@@ -41,6 +40,7 @@ pub(super) fn lay_out(nodes: &[Node], symbols: Symbol, budget: usize) -> Option<
         moves: layout.moves.pool,
         accepts: layout.accepts.pool,
         constants: Vec::new(),
+        scales: Vec::new(),
     })
 }
 
@@ -187,7 +187,7 @@ impl<'n> Layout<'n> {
 fn share_out_bits(nodes: &[Node], expected_in: &[Vec<State>]) -> Vec<Filter> {
     let mut is_class = vec![false; expected_in.len()];
     for accept in nodes.iter().flat_map(|node| &node.accepts) {
-        if let Outcome::Class(symbol) | Outcome::Constant(symbol, _) = accept.outcome {
+        if let Outcome::Class(symbol) | Outcome::Constant(symbol, _) | Outcome::Scaled(symbol, _) | Outcome::Moment(symbol, _) = accept.outcome {
             is_class[symbol as usize] = true;
         }
     }

@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use super::forgotten::Forgotten;
 use crate::pack::format::located::{Entries, Located};
 use crate::pack::format::table::{CheckDraft, FieldDraft, RuleDraft, RunnerDraft, ThresholdsDraft};
+use crate::pack::format::values::{NumberWord, SlotList};
 use crate::pack::format::weighing::{ScopeDraft, VerdictDraft};
 use crate::pack::format::{COMMON, File};
 use crate::pack::text::problem::{Message, Problem, msg};
@@ -59,6 +60,8 @@ pub(crate) struct Draft<'a> {
     pub verdicts: Replaced<'a, VerdictDraft>,
     pub numerals: Replaced<'a, i64>,
     pub ordinals: Replaced<'a, i64>,
+    pub number_words: Replaced<'a, NumberWord>,
+    pub slot_lists: Extended<'a, SlotList>,
     pub penalties: Replaced<'a, f64>,
     pub thresholds: Vec<(&'a File, ThresholdsDraft)>,
     pub show_defaults: Option<bool>,
@@ -114,6 +117,8 @@ impl<'a> Draft<'a> {
         replace(&mut self.shapes, entries(file, &table.shapes), problems);
         replace(&mut self.evidence, entries(file, &table.evidence), problems);
         replace(&mut self.numerals, entries(file, &table.numerals), problems);
+        entries(file, &table.slot_lists).for_each(|list| self.slot_lists.entry(list.name).or_default().push(list));
+        replace(&mut self.number_words, entries(file, &table.number_words), problems);
         replace(&mut self.ordinals, entries(file, &table.ordinals), problems);
         replace(
             &mut self.penalties,

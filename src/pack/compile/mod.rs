@@ -31,6 +31,7 @@ pub(crate) fn compile(name: &str, files: &[&File]) -> Result<Pack, Vec<Problem>>
 
     let mut patterns = Patterns::new(&draft, &fields, &mut problems);
     let fills_slots = patterns.add_rules();
+    let slots = std::mem::take(&mut patterns.slots);
     let (lexicon, shapes, automaton) = patterns.finish();
 
     let mut context = rules::Context {
@@ -44,6 +45,8 @@ pub(crate) fn compile(name: &str, files: &[&File]) -> Result<Pack, Vec<Problem>>
         Some(automaton) if problems.is_empty() => Ok(Pack {
             name: name.into(),
             shows_defaults: draft.show_defaults.unwrap_or(true),
+            slots,
+            has_conditions: rules.iter().any(|rule| rule.requires.len() + rule.excludes.len() > 0),
             is_overlaid: rules.iter().any(|rule| rule.layer > 0),
             needed: (0..)
                 .zip(&fields)

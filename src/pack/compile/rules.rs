@@ -6,7 +6,7 @@ use crate::pack::field::{Field, FieldId};
 use crate::pack::format::File;
 use crate::pack::format::located::{Entries, Located};
 use crate::pack::format::table::{Cue, Literal, RuleDraft};
-use crate::pack::item::Item;
+use crate::pack::item::{Item, Scalar};
 use crate::pack::text::problem::{Problem, msg};
 use crate::pack::text::suggest::{nearest, nearest_at_first};
 use crate::pack::{Cause, Check, Penalty, Role, Roles, Rule, RuleId};
@@ -31,7 +31,7 @@ impl Context<'_, '_> {
 
     fn rule(&mut self, written: &Written<'_, RuleDraft>, fills_slots: bool) -> Rule {
         let (file, rule) = (written.file, written.value);
-        let has_values = !rule.set.is_empty() || !rule.negated.is_empty();
+        let has_values = !rule.set.is_empty() || !rule.negated.is_empty() || !rule.from_context.is_empty();
         let id = rule.id.as_str();
         let is_a_teams_own = !self.draft.built_in.contains(id) && !self.draft.retired.contains(id);
         let role = match rule.cue {
@@ -88,6 +88,9 @@ impl Context<'_, '_> {
                 .iter()
                 .map(|(name, weight)| (name.to_string(), *weight))
                 .collect(),
+            requires: conditions(&rule.requires).chain(rule.from_context.iter().map(|(_, key)| (key.clone(), Vec::new()))).collect(),
+            excludes: conditions(&rule.excludes).collect(),
+            from_context: rule.from_context.iter().filter_map(|(name, key)| Some((self.kept(fields::find(self.fields, name, file, name))?, key.clone()))).collect(),
             weak: rule.weak,
             inferred: rule.inferred,
             topic: rule.topic,
@@ -196,4 +199,9 @@ impl Context<'_, '_> {
     fn kept<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
         result.map_err(|problem| self.problems.push(problem)).ok()
     }
+}
+
+fn conditions(written: &Entries<Vec<Literal>>) -> impl Iterator<Item = (String, Vec<Scalar>)> {
+    let values = |values: &[Literal]| values.iter().filter_map(Literal::scalar).collect();
+    written.iter().map(move |(key, written)| (key.to_string(), values(written)))
 }

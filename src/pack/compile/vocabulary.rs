@@ -5,8 +5,9 @@ use rustc_hash::FxHashMap;
 use super::merge::Draft;
 use crate::pack::format::File;
 use crate::pack::format::located::Located;
+use crate::pack::format::values::NumberWord;
 use crate::pack::han::Han;
-use crate::pack::lexicon::{Lexicon, Numeral, Spelling, Symbol, Words, near_forms, reserved};
+use crate::pack::lexicon::{Lexicon, Spelling, Symbol, Words, near_forms, reserved};
 use crate::pack::text::problem::{Problem, msg};
 use crate::pack::text::script::is_han;
 use crate::pack::text::tokens::Tokens;
@@ -25,21 +26,17 @@ impl Vocabulary {
             lexicon: Lexicon::default(),
             symbols: reserved::COUNT,
         };
-        for (numerals, ordinal) in [(&draft.numerals, false), (&draft.ordinals, true)] {
-            for numeral in numerals.values() {
-                let Some(word) = one_literal(numeral.file, numeral.name, problems) else {
-                    continue;
-                };
-                let symbol = vocabulary.literal(&word);
-                vocabulary
-                    .lexicon
-                    .numerals
-                    .resize(vocabulary.symbols as usize, None);
-                vocabulary.lexicon.numerals[symbol as usize] = Some(Numeral {
-                    value: *numeral.value,
-                    ordinal,
-                });
-            }
+        let numerals = draft.numerals.values().map(|word| (word.file, word.name, NumberWord::Numeral(*word.value)));
+        let ordinals = draft.ordinals.values().map(|word| (word.file, word.name, NumberWord::Ordinal(*word.value)));
+        let others = draft.number_words.values().map(|word| (word.file, word.name, *word.value));
+        let mut words: Vec<_> = numerals.chain(ordinals).chain(others).collect();
+        words.sort_by_key(|(file, ..)| file.layer);
+        for (file, name, word) in words {
+            let Some(literal) = one_literal(file, name, problems) else { continue };
+            let symbol = vocabulary.literal(&literal);
+            let numerals = &mut vocabulary.lexicon.numerals;
+            numerals.resize(vocabulary.symbols as usize, None);
+            numerals[symbol as usize] = Some(word);
         }
         vocabulary
     }

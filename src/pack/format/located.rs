@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 
@@ -34,6 +34,11 @@ impl Located {
         lent.map(|offset| offset.saturating_sub(1))
             .or_else(|| source.find(&format!("{:?}", self.text)))
             .unwrap_or(0)
+    }
+
+    /// Gives it other words, and keeps its place.
+    pub fn rewrite(&mut self, text: String) {
+        self.text = text;
     }
 
     pub fn as_str(&self) -> &str {
@@ -88,6 +93,12 @@ impl<V> Deref for Entries<V> {
 
     fn deref(&self) -> &Self::Target {
         &self.0
+    }
+}
+
+impl<V> DerefMut for Entries<V> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
     }
 }
 

@@ -1,8 +1,10 @@
 //! Rule tables as they are written: RON files, and the pattern notation inside them.
 
 pub(crate) mod located;
+pub(crate) mod notation;
 pub(crate) mod pattern;
 pub(crate) mod table;
+pub(crate) mod values;
 pub(crate) mod weighing;
 pub(crate) mod word;
 
@@ -18,7 +20,7 @@ use located::Located;
 use table::Table;
 
 /// The format version that this release writes, and the highest that it reads.
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 
 /// The folder whose tables are part of every pack.
 pub(crate) const COMMON: &str = "common";
@@ -56,12 +58,17 @@ impl File {
             return Err(Problem::error(message).at(&source, line, column));
         }
         let table = parsed.map_err(|error| syntax_problem(&error, &source))?;
-        Ok(Self {
-            pack: pack.into(),
-            layer,
-            source,
-            table,
-        })
+        let mut file = Self { pack: pack.into(), layer, source, table };
+        if version == Some(VERSION) {
+            let too_big = file.table.phrases_mut().find_map(|phrase| match notation::spell_out(phrase) {
+                Some(plain) => { phrase.rewrite(plain); None }
+                None => Some(phrase.clone()),
+            });
+            if let Some(phrase) = too_big {
+                return Err(file.error(&phrase, msg!("rules.too_many_spellings")));
+            }
+        }
+        Ok(file)
     }
 
     /// The line and column of a text of this file's table.

@@ -5,7 +5,9 @@ use std::fmt;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
 
+use crate::pack::item::Scalar;
 use super::located::{Entries, Located};
+use super::values::{NumberWord, SlotList};
 use super::weighing::{ScopeDraft, VerdictDraft};
 
 #[derive(Debug, Default, Deserialize)]
@@ -33,6 +35,8 @@ pub(crate) struct Table {
     pub slips: Entries<Vec<Located>>,
     pub numerals: Entries<i64>,
     pub ordinals: Entries<i64>,
+    pub number_words: Entries<NumberWord>,
+    pub slot_lists: Entries<SlotList>,
     pub penalties: Entries<f64>,
     pub thresholds: Option<ThresholdsDraft>,
     /// Whether the pack takes the rules of `common`, as well as its classes and numerals.
@@ -47,10 +51,22 @@ pub(crate) struct Table {
 }
 
 impl Table {
+    /// Everything that is written in the notation of phrases.
+    pub fn phrases_mut(&mut self) -> impl Iterator<Item = &mut Located> {
+        let words = self.fields.iter_mut().flat_map(|(_, field)| field.words.iter_mut());
+        let listed = self.classes.iter_mut().chain(words).flat_map(|(_, phrases)| phrases);
+        let keyed = self.slot_lists.iter_mut().filter_map(|(_, list)| match list {
+            SlotList::Words(words) => Some(words.iter_mut().map(|(phrase, _)| phrase)),
+            _ => None,
+        });
+        let of_rules = self.rules.iter_mut().flat_map(|rule| &mut rule.phrases);
+        of_rules.chain(listed).chain(keyed.flatten())
+    }
+
     /// Whether anything here goes into a compiled pack, rather than into the catalog alone.
     pub fn shapes_a_pack(&self) -> bool {
         let maps = self.fields.len() + self.classes.len() + self.shapes.len() + self.slips.len();
-        let numbers = self.numerals.len() + self.ordinals.len() + self.penalties.len();
+        let numbers = self.numerals.len() + self.ordinals.len() + self.number_words.len() + self.slot_lists.len() + self.penalties.len();
         let lists = self.rules.len() + self.disable.len() + self.checks.len() + self.runners.len();
         let weighing = self.evidence.len() + self.scopes.len() + self.verdicts.len();
         maps + numbers + lists + weighing > 0
@@ -90,6 +106,8 @@ pub(crate) struct FieldDraft {
     pub keywords: Option<Vec<String>>,
     /// Other ways to say each value of an `Enum`, for the field's slot.
     pub words: Entries<Vec<Located>>,
+    /// For a `Name`, the list that it is from. By default, the one of its own name.
+    pub list: Option<String>,
     /// What the request is about, rather than how it is to be done.
     pub subject: Option<bool>,
     /// Values that are dear to get wrong, which only plain words may set.
@@ -115,8 +133,17 @@ pub(crate) enum Kind {
     Key,
     /// Text that fits a regular expression.
     Shape(String),
-    /// Any text. Flags and `set` can give it; a slot cannot.
+    /// Any text, as typed.
     Text,
+    Decimal,
+    /// In seconds.
+    Duration,
+    Date,
+    Time,
+    /// One of the names that the caller gives.
+    Name,
+    /// Whatever the lists of its slots give.
+    Any,
     List(Box<Kind>),
 }
 
@@ -139,6 +166,12 @@ pub(crate) struct RuleDraft {
     /// The doubt holds only where one of these rules matches too, and is not negated.
     pub only_with: Vec<Located>,
     pub evidence: Entries<f64>,
+    /// Keys that the context must have, each with the values that will do. None means any.
+    pub requires: Entries<Vec<Literal>>,
+    /// Values that the context must not have.
+    pub excludes: Entries<Vec<Literal>>,
+    /// Fields that take the value of a key of the context, which it then requires.
+    pub from_context: Entries<String>,
     /// Its values count only where nothing firmer sets the field.
     pub weak: bool,
     /// Its values are a guess, to be shown as one.
@@ -264,13 +297,27 @@ pub(crate) struct CheckDraft {
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(
     untagged,
-    expecting = "expected true, false, a whole number, text in double quotes, or a list of these"
+    expecting = "expected true, false, a number, text in double quotes, or a list of these"
 )]
 pub(crate) enum Literal {
     Bool(bool),
     Int(i64),
+    Decimal(f64),
     Text(String),
     List(Vec<Literal>),
+}
+
+impl Literal {
+    /// `None` for a list.
+    pub fn scalar(&self) -> Option<Scalar> {
+        match self {
+            Self::Bool(value) => Some(Scalar::Bool(*value)),
+            Self::Int(value) => Some(Scalar::Int(*value)),
+            Self::Decimal(value) => Some(Scalar::number(*value)),
+            Self::Text(value) => Some(Scalar::text(value)),
+            Self::List(_) => None,
+        }
+    }
 }
 
 /// `"text"`, or `("text", {"field": value})` to state what it must give.

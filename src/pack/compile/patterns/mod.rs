@@ -1,5 +1,6 @@
 //! Resolving the classes and slots of patterns, and handing each pattern to the index.
 
+mod lists;
 mod slots;
 
 use std::collections::BTreeMap;
@@ -8,7 +9,7 @@ use self::slots::Derived;
 use super::index::{Expr, Index};
 use super::merge::Draft;
 use super::vocabulary::Vocabulary;
-use crate::pack::Shape;
+use crate::pack::{Shape, Slots};
 use crate::pack::automaton::{Accept, Automaton, Outcome};
 use crate::pack::field::Field;
 use crate::pack::format::File;
@@ -25,6 +26,7 @@ pub(super) struct Patterns<'c, 'a> {
     vocabulary: Vocabulary,
     index: Index,
     shapes: Vec<Shape>,
+    pub slots: Slots,
     classes: BTreeMap<&'a str, Symbol>,
     /// Classes that are used and not yet indexed. An unused class costs a request nothing.
     waiting: Vec<&'a str>,
@@ -52,6 +54,7 @@ impl<'c, 'a> Patterns<'c, 'a> {
             problems,
             index: Index::default(),
             shapes: Vec::new(),
+            slots: Slots::default(),
             classes: reserved::CLASSES.into(),
             waiting: reserved::CLASSES.map(|(name, _)| name).into(),
             derived: BTreeMap::new(),
@@ -72,8 +75,9 @@ impl<'c, 'a> Patterns<'c, 'a> {
         }
         // A required field is asked for, and the answer may be one of its words.
         for (id, field) in (0..).zip(self.fields) {
-            if field.required && !field.choices().is_empty() {
-                self.members(id);
+            if field.required {
+                let members = self.members(id);
+                self.slots.symbols.insert(field.name.to_string(), members);
             }
         }
         self.uses = Uses::default();

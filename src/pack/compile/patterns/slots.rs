@@ -2,7 +2,7 @@
 
 use super::{At, Patterns};
 use crate::pack::Shape;
-use crate::pack::automaton::{Accept, Outcome, Part, Slot};
+use crate::pack::automaton::{Accept, Moment, Outcome, Part, Slot};
 use crate::pack::compile::fields;
 use crate::pack::compile::index::{Expr, Label};
 use crate::pack::field::FieldId;
@@ -17,7 +17,8 @@ const LIST_AND: &str = "list_and";
 const LIST_TO: &str = "list_to";
 /// The slot that takes a number for no field.
 const ANY_NUMBER: &str = "number";
-const SLOT_ROLES: [(&str, Part); 5] = [
+const SLOT_ROLES: [(&str, Part); 6] = [
+    ("past", Part::Past),
     ("one", Part::One),
     ("to", Part::To),
     ("from", Part::From),
@@ -25,6 +26,7 @@ const SLOT_ROLES: [(&str, Part); 5] = [
     ("last", Part::Last),
 ];
 const ORDINAL_ROLE: &str = "nth";
+const PERCENT_ROLE: &str = "percent";
 
 /// Classes that the compiler writes for slots.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +35,15 @@ pub(super) enum Derived {
     Member(FieldId),
     /// A list of any of these. Fields of one kind share it, so that a number is read once for all.
     List(Vec<Symbol>),
+    /// A duration, a date or a time, by its class.
+    Moment(&'static str),
+    /// An entry of `slot_lists`.
+    Listed(String),
+    /// The names that the caller gives under this name.
+    Given(String),
+    /// Any of these, times the number that has these bits.
+    Times(Vec<Symbol>, u64),
+    Percent,
 }
 
 impl Patterns<'_, '_> {
@@ -42,45 +53,51 @@ impl Patterns<'_, '_> {
         role: Option<&str>,
         at: At<'_>,
     ) -> Result<Expr, Problem> {
+        let unknown_role = || at.0.error(at.1, msg!("rules.slot_role", name = name, role = role.unwrap_or_default()));
+        if let Some(part) = name.strip_prefix('@') {
+            return self.part(part, role).ok_or_else(unknown_role);
+        }
+        let (written, (name, times)) = (name, name.split_once('*').map_or((name, None), |(name, times)| (name.trim(), Some(times))));
         let id = match fields::find(self.fields, name, at.0, at.1) {
-            Err(_) if name == ANY_NUMBER && role.is_none() => {
+            Err(_) if written == ANY_NUMBER && role.is_none() => {
                 return Ok(Expr::symbol(reserved::NUMBER));
             }
             id => id?,
         };
         self.uses.slot = true;
         let field = &self.fields[usize::from(id)];
-        if matches!(field.kind, Kind::Bool | Kind::Text) {
-            return Err(at.0.error(at.1, msg!("rules.no_slot", name = name)));
-        }
         let is_counted = matches!(field.kind, Kind::Int | Kind::Id);
-        let part = SLOT_ROLES
-            .iter()
-            .find(|(known, _)| Some(*known) == role)
-            .map(|(_, part)| *part);
-        let (members, part) = match (role, part) {
+        let has_ranges = field.is_list && (is_counted || field.kind == Kind::Key || matches!(field.kind, Kind::Shape(_)));
+        let is_number = is_counted || matches!(field.kind, Kind::Decimal | Kind::Duration | Kind::Any);
+        let part = SLOT_ROLES.iter().find(|(known, _)| Some(*known) == role).map(|(_, part)| *part);
+        let (mut members, part) = match (role, part) {
+            // A length of time that is multiplied is a bare number: `{pause*60} beats`.
+            (None, _) if times.is_some() && !is_counted => (reserved::ANY_NUMBER.into(), Part::One),
             (None, _) | (_, Some(Part::One)) => (self.members(id), Part::One),
             (Some(ORDINAL_ROLE), _) if is_counted => (vec![reserved::ORDINAL], Part::One),
-            (_, Some(part)) if field.is_list && !matches!(field.kind, Kind::Enum(_)) => {
-                (self.members(id), part)
+            (Some(PERCENT_ROLE), _) if is_number => (vec![self.percent(id)], Part::One),
+            (_, Some(Part::Past)) if field.kind == Kind::Date => (self.members(id), Part::Past),
+            (_, Some(part)) if has_ranges && part != Part::Past => (self.members(id), part),
+            (Some(list), None) => {
+                self.check_listed(list, field, at)?;
+                (self.listed(list).ok_or_else(unknown_role)?, Part::One)
             }
-            (Some(role), _) => {
-                return Err(at
-                    .0
-                    .error(at.1, msg!("rules.slot_role", name = name, role = role)));
-            }
+            _ => return Err(unknown_role()),
         };
-        let slot = Some(Slot {
-            field: Some(id),
-            part,
-        });
-        Ok(
-            if field.is_list && matches!(role, None | Some(ORDINAL_ROLE)) {
-                any_of(&[self.list(&members)], slot)
-            } else {
-                any_of(&members, slot)
-            },
-        )
+        if let Some(times) = times {
+            let fits = |times: &f64| times.is_finite() && is_number && (!is_counted || times.fract() == 0.0);
+            let bad = || at.0.error(at.1, msg!("rules.slot_times", name = name, value = times));
+            members = vec![self.times(&members, times.trim().parse().ok().filter(fits).ok_or_else(bad)?)];
+        }
+        if members.is_empty() {
+            return Err(at.0.error(at.1, msg!("rules.no_slot", name = name)));
+        }
+        let key = role.map_or(written.into(), |role| format!("{written}:{role}"));
+        self.slots.symbols.insert(key, members.clone());
+        let slot = Some(Slot { field: Some(id), part });
+        // Free text has no end at which another member could begin.
+        let is_list = field.is_list && matches!(role, None | Some(ORDINAL_ROLE)) && members != [reserved::TEXT];
+        Ok(if is_list { any_of(&[self.list(&members)], slot) } else { any_of(&members, slot) })
     }
 
     /// The symbols that are one value of a field.
@@ -95,7 +112,14 @@ impl Patterns<'_, '_> {
             Kind::Enum(_) => vec![self.derive(Derived::Member(id), |this, symbol| {
                 this.add_enum_words(id, symbol)
             })],
-            _ => vec![reserved::NUMBER],
+            Kind::Int => reserved::WHOLE.into(),
+            Kind::Decimal => reserved::ANY_NUMBER.into(),
+            Kind::Duration => vec![self.moment("time.duration", Moment::Duration)],
+            Kind::Date => vec![self.moment("time.date", Moment::Date)],
+            Kind::Time => vec![self.moment("time.time", Moment::Time)],
+            Kind::Text => vec![self.free_text()],
+            Kind::Name => vec![self.given(&self.fields[usize::from(id)].list)],
+            Kind::Bool | Kind::Any | Kind::List(_) => Vec::new(),
         }
     }
 
@@ -121,7 +145,7 @@ impl Patterns<'_, '_> {
         })
     }
 
-    fn derive(&mut self, which: Derived, define: impl FnOnce(&mut Self, Symbol)) -> Symbol {
+    pub(super) fn derive(&mut self, which: Derived, define: impl FnOnce(&mut Self, Symbol)) -> Symbol {
         if let Some(&symbol) = self.derived.get(&which) {
             return symbol;
         }
@@ -139,7 +163,7 @@ impl Patterns<'_, '_> {
             for (value, phrases) in layer.value.words.iter() {
                 match field.read(value) {
                     Ok(scalar) => {
-                        let outcome = Outcome::Constant(symbol, self.index.constant(id, scalar));
+                        let outcome = Outcome::Constant(symbol, self.index.constant(Some(id), scalar));
                         phrases
                             .iter()
                             .for_each(|phrase| self.add((layer.file, phrase), outcome));
@@ -154,7 +178,7 @@ impl Patterns<'_, '_> {
             if self.draft.forgets_value(id, value) {
                 continue;
             }
-            let outcome = Outcome::Constant(symbol, self.index.constant(id, Scalar::text(value)));
+            let outcome = Outcome::Constant(symbol, self.index.constant(Some(id), Scalar::text(value)));
             let name = Tokens::of(value)
                 .literals()
                 .map(|word| Expr::symbol(self.vocabulary.literal(word)))
@@ -164,12 +188,12 @@ impl Patterns<'_, '_> {
     }
 }
 
-fn any_of(symbols: &[Symbol], slot: Option<Slot>) -> Expr {
+pub(super) fn any_of(symbols: &[Symbol], slot: Option<Slot>) -> Expr {
     let label = |&symbol| Expr::Label(Label { symbol, slot });
     Expr::Choice(symbols.iter().map(label).collect())
 }
 
-fn anywhere(outcome: Outcome) -> Accept {
+pub(super) fn anywhere(outcome: Outcome) -> Accept {
     Accept {
         outcome,
         opens_clause: false,

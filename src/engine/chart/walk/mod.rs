@@ -4,13 +4,21 @@ use super::path::{Content, Path};
 use super::{Chart, Column, Edge, MOST_SKIPS, Match};
 use crate::base::limits::{LIST_MEMBERS, MATCH_STEPS, MATCH_STEPS_PER_TOKEN};
 use crate::engine::at_least;
-use crate::pack::RuleId;
+use crate::pack::{Pack, RuleId};
 use crate::pack::automaton::{Accept, Automaton, Filter, Move, Opening, Outcome, Part, Slot};
 use crate::pack::lexicon::{Symbol, reserved};
 use crate::pack::text::tokens::{Shape, Tokens};
 
+mod computed;
+
+use self::computed::TEXT;
+
+/// Ends a class that holds both itself and a name or a part.
+const MOST_DISTINCT_EDGES: usize = 256;
+
 pub(super) struct Walk<'a> {
     chart: &'a mut Chart,
+    pack: &'a Pack,
     automaton: &'a Automaton,
     tokens: &'a Tokens,
     /// The token in hand.
@@ -19,22 +27,28 @@ pub(super) struct Walk<'a> {
     column: Column,
     /// How many of the chart's `queue` have been opened.
     opened: usize,
+    /// Whether the pack has names or parts of times to match.
+    has_open_values: bool,
     /// Below 0, the text is past the limit and the work stops.
     steps_left: isize,
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(chart: &'a mut Chart, automaton: &'a Automaton, tokens: &'a Tokens) -> Self {
+    pub fn new(chart: &'a mut Chart, pack: &'a Pack, tokens: &'a Tokens) -> Self {
         let count = tokens.list.len();
         chart.matches.clear();
+        chart.unfit.clear();
+        chart.moments.clear();
         chart.edges.clear();
         chart.captures.clear();
         // A token with nothing to skip looks at the first column, which is empty until the very end.
         let columns = at_least(&mut chart.columns, count + 1);
         (columns[0], columns[count]) = (Column::EMPTY, Column::EMPTY);
         Self {
+            has_open_values: pack.slots.has_moments || !chart.lists.is_empty(),
             chart,
-            automaton,
+            pack,
+            automaton: &pack.automaton,
             tokens,
             start: 0,
             column: Column::EMPTY,
@@ -46,11 +60,15 @@ impl<'a> Walk<'a> {
     pub fn begin(&mut self, start: usize) {
         (self.start, self.opened) = (start, 0);
         self.chart.queue.clear();
-        (self.column.symbols, self.column.skip_to) = (Filter::ANYTHING, 0);
+        let text = if self.pack.slots.has_text { TEXT } else { Filter::default() };
+        (self.column.symbols, self.column.skip_to) = (Filter::ANYTHING | text, 0);
     }
 
     /// Stores the column, and says whether the work is still within the limit.
     pub fn finish(&mut self) -> bool {
+        if self.pack.has_conditions {
+            self.set_aside_unfit();
+        }
         let (chart, column) = (&mut *self.chart, &mut self.column);
         column.edges = column.edges.end..chart.edges.len() as u32;
         column.matches = column.matches.end..chart.matches.len() as u32;
@@ -169,7 +187,14 @@ impl<'a> Walk<'a> {
 
     fn go_on(&mut self, step: &Move, mut path: Path) {
         let automaton = self.automaton;
+        let mut may_be_text = step.needs.meets(TEXT);
         for _ in 0..=MOST_SKIPS {
+            if may_be_text {
+                let kind = automaton.opening(reserved::TEXT).kind;
+                self.take_text(automaton.following(step.state, kind), path);
+                // Words at the edge of free text are its own, and are not passed over.
+                may_be_text = self.tokens.list.get(path.end as usize).is_some_and(|token| token.shape == Shape::Mark);
+            }
             let column = &self.chart.columns[path.end as usize];
             let (edges, skip_to) = (column.edges.clone(), column.skip_to);
             self.steps_left -= edges.len() as isize;
@@ -179,7 +204,7 @@ impl<'a> Walk<'a> {
                 let reach = self.chart.columns[next.end as usize].reach;
                 self.take_any(moves, path, next, reach);
             }
-            if skip_to == 0 {
+            if skip_to == 0 || path.ends_in_text {
                 return;
             }
             path = path.skipping_to(skip_to);
@@ -198,6 +223,8 @@ impl<'a> Walk<'a> {
             Outcome::Rule(rule) => self.add_match(Some(rule), path),
             Outcome::Class(symbol) => self.find(symbol, path),
             Outcome::Constant(symbol, index) => self.find_constant(symbol, index, path),
+            Outcome::Scaled(symbol, index) => self.find_scaled(symbol, index, path),
+            Outcome::Moment(symbol, moment) => self.find_moment(symbol, moment, path),
         }
     }
 
@@ -214,23 +241,24 @@ impl<'a> Walk<'a> {
     /// A word for a value knows its field, since it may be a whole answer with no phrase around it.
     #[cold]
     fn find_constant(&mut self, symbol: Symbol, index: u32, words: Path) {
-        let slot = Slot {
-            field: Some(self.automaton.constants[index as usize].0),
-            part: Part::One,
-        };
+        let field = self.automaton.constants[index as usize].0;
+        let slot = field.map(|_| Slot { field, part: Part::One });
         let captures = &mut self.chart.captures;
         let value = captures.value(words, Content::Constant(index));
-        let path = captures.join(Path::default(), value, Some(slot));
+        let path = captures.join(Path::default(), value, slot);
         self.find(symbol, path);
     }
 
     /// One edge for each span of a class is enough, and ends a class that holds itself.
     fn find(&mut self, symbol: Symbol, path: Path) {
+        // Two names or parts for the same words may differ in whether anything comes of them.
+        let may_fail = |(slot, content): (Slot, Content)| matches!(content, Content::Name { .. }) || matches!(slot.part, Part::Of(_));
+        let is_distinct = self.has_open_values && self.chart.queue.len() < MOST_DISTINCT_EDGES && self.chart.captures.of(path).any(may_fail);
         let found = &mut self.chart.queue;
         // A comparison here is far cheaper than a step elsewhere.
         self.steps_left -= 1 + found.len() as isize / 8;
         let is_known = |&(known, other): &(Symbol, Path)| {
-            known == symbol && other.end == path.end && other.is_as_good_as(path)
+            known == symbol && other.end == path.end && other.is_as_good_as(path) && !is_distinct
         };
         if path.values() <= LIST_MEMBERS && !found.iter().any(is_known) {
             found.push((symbol, path));

@@ -1,0 +1,77 @@
+//! The context of a request as JSON and YAML give it: in a batch line, a file of lists, or a tool's call.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::value::Value;
+use crate::base::error::Error;
+use crate::engine::context::{Context, Name, Names};
+use crate::pack::item::Scalar;
+
+/// Lists of names, by list.
+pub(crate) type Lists = BTreeMap<String, Vec<Entry>>;
+
+#[derive(Debug, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum Entry {
+    Text(String),
+    Full(FullEntry),
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FullEntry {
+    text: String,
+    /// What the field gets, in place of the text.
+    value: Option<Value>,
+    #[serde(default)]
+    aliases: Vec<String>,
+    #[serde(default)]
+    context: BTreeMap<String, Value>,
+}
+
+// Serde's own way with untagged enums would say no more of a faulty entry than that it is one.
+impl<'de> Deserialize<'de> for Entry {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        serde_untagged::UntaggedEnumVisitor::new()
+            .string(|text| Ok(Self::Text(text.into())))
+            .i64(|number| Ok(Self::Text(number.to_string())))
+            .map(|map| map.deserialize().map(Self::Full))
+            .deserialize(deserializer)
+    }
+}
+
+impl Context {
+    /// This context, under what one request gives.
+    pub(crate) fn under(mut self, now: Option<&str>, keys: &BTreeMap<String, Value>, lists: &Lists) -> Result<Self, Error> {
+        for (key, value) in keys {
+            self = self.with(key.clone(), scalar(value));
+        }
+        for (list, entries) in lists {
+            self = self.list(list, Names::new(entries.iter().map(name))?);
+        }
+        now.into_iter().try_fold(self, Self::now)
+    }
+}
+
+fn name(entry: &Entry) -> Name {
+    match entry {
+        Entry::Text(text) => Name::new(text),
+        Entry::Full(entry) => Name {
+            text: entry.text.clone(),
+            value: entry.value.as_ref().map_or_else(|| Scalar::text(&entry.text), scalar),
+            aliases: entry.aliases.clone(),
+            traits: entry.context.iter().map(|(key, value)| (key.clone(), scalar(value))).collect(),
+        },
+    }
+}
+
+fn scalar(value: &Value) -> Scalar {
+    match value {
+        Value::Bool(value) => Scalar::Bool(*value),
+        Value::Int(value) => Scalar::Int(*value),
+        _ => value.as_f64().map_or_else(|| Scalar::text(&value.to_string()), Scalar::number),
+    }
+}
