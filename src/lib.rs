@@ -79,8 +79,8 @@
 //!
 //! # Features
 //!
-//! `cli` builds the `yitu` command, and `mcp` adds its MCP server. Both are on by default, and the
-//! library needs neither: depend on it with `default-features = false`.
+//! `cli` builds the `yitu` command, `mcp` adds its MCP server, and `template` is the module of that
+//! name. All are on by default. A library that needs none depends on it with `default-features = false`.
 
 // Some reports and renderers are reached only through the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -97,6 +97,7 @@ mod resume;
 pub mod route;
 mod rules;
 pub mod sprint;
+#[cfg(feature = "template")]
 pub mod template;
 mod workbench;
 

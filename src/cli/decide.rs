@@ -6,11 +6,11 @@ use clap::{Args, Subcommand};
 
 use super::Exit;
 use super::context::{Context, Format, read_argument};
-use super::terminal::Terminal;
 use crate::base::error::Error;
 use crate::base::layout::table;
 use crate::decision::{Agenda, Answer, Step, report};
-use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::problem::msg;
+use crate::parse::conversation::{Deciding, hold};
 use crate::rules::Messages;
 
 #[derive(Debug, Subcommand)]
@@ -71,15 +71,11 @@ fn check(file: &Path, strict: bool, context: &Context) -> Result<Exit, Error> {
 }
 
 fn plan(args: &PlanArgs, context: &Context) -> Result<Exit, Error> {
-    let mut agenda = Agenda::read(&read_argument(&args.file)?, &context.rules)?;
+    let agenda = Agenda::read(&read_argument(&args.file)?, &context.rules)?;
     let context = &context.speaking(agenda.lang());
-    let answers: Vec<&str> = args.answers.iter().map(String::as_str).collect();
-    agenda.answer_all(&answers)?;
-    let terminal = answers.is_empty().then(|| context.terminal()).flatten();
-    let attended = terminal.is_some();
-    if let Some(terminal) = terminal {
-        converse(&mut agenda, terminal, context);
-    }
+    let mut deciding = Deciding::new(agenda, context.messages());
+    let attended = hold(&mut deciding, &args.answers, || context.person())?;
+    let agenda = deciding.agenda;
     let step = agenda.step(args.iteration, context.lang());
     if context.format() == Format::Text {
         context.report(&step.warnings);
@@ -97,29 +93,6 @@ fn plan(args: &PlanArgs, context: &Context) -> Result<Exit, Error> {
     } else {
         Exit::Done
     })
-}
-
-/// Asks until nothing is left or the person leaves.
-fn converse(agenda: &mut Agenda<'_>, mut terminal: Terminal, context: &Context) {
-    let messages = context.messages();
-    let mut shown = None;
-    while let Some(decision) = agenda.decision(None, messages.lang) {
-        if shown.as_ref() != Some(&decision) {
-            context.say(&decision.screen(messages));
-        }
-        let prompt = messages.text(msg!("decision.plan.prompt", count = decision.options.len()));
-        let Some(answer) = terminal.ask(&prompt) else {
-            return;
-        };
-        shown = Some(decision);
-        if answer.trim().is_empty() {
-            continue;
-        }
-        match agenda.answer(&answer) {
-            Ok(()) => context.say("\n"),
-            Err(refusal) => context.report(&[messages.diagnose(&Problem::warning(refusal))]),
-        }
-    }
 }
 
 fn outcome(answers: &[Answer], complete: bool, messages: Messages<'_>) -> String {

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 
-use super::context::Context;
 use crate::base::error::Error;
+use crate::rules::Rules;
 use crate::sprint::{Project, Settings};
 
 /// A project that follows edits to the rules, the config and the status file.
@@ -19,8 +19,8 @@ impl Fresh {
     /// A stamp misses a file that has yet to appear, or two saves within one tick of the clock.
     const LONGEST_TRUSTED: Duration = Duration::from_secs(1);
 
-    pub fn open(settings: Settings, context: &Context) -> Result<Self, Error> {
-        let project = Project::open(&settings, &context.rules)?;
+    pub fn open(settings: Settings, rules: &Rules) -> Result<Self, Error> {
+        let project = Project::open(&settings, rules)?;
         Ok(Self {
             stamps: stamps(&project),
             settings,
@@ -29,7 +29,7 @@ impl Fresh {
         })
     }
 
-    pub fn current(&mut self, context: &Context) -> Result<&Project, Error> {
+    pub fn current(&mut self, rules: &Rules) -> Result<&Project, Error> {
         // A pipe cannot be read twice.
         let is_piped = || {
             self.project
@@ -37,11 +37,11 @@ impl Fresh {
                 .iter()
                 .any(|file| file.exists() && !file.is_file())
         };
-        let is_stale = !self.project.rules().is(&context.rules)
+        let is_stale = !self.project.rules().is(rules)
             || self.opened.elapsed() > Self::LONGEST_TRUSTED
             || stamps(&self.project) != self.stamps;
         if is_stale && !is_piped() {
-            *self = Self::open(self.settings.clone(), context)?;
+            *self = Self::open(self.settings.clone(), rules)?;
         }
         Ok(&self.project)
     }

@@ -8,13 +8,13 @@ use super::arguments::ReadingArgs;
 use super::context::{Context, Format, read_argument};
 use super::output::Failure;
 use super::template::Form;
-use super::terminal::Terminal;
 use super::why_not::Annotated;
 use super::{Exit, batch, flags};
 use crate::audit::log::{Exchange, Log};
 use crate::base::error::Error;
 use crate::base::lang::Lang;
-use crate::route::{PACK, Profile, Routed, Router, Settled};
+use crate::parse::conversation::hold;
+use crate::route::{PACK, Profile, Routed, Router, Routing};
 
 #[derive(Debug, Args)]
 pub(super) struct RouteArgs {
@@ -76,13 +76,11 @@ pub(super) fn run(args: &RouteArgs, context: &Context) -> Result<Exit, Error> {
     let context = &mut context.speaking(Lang::of(&message));
     flags::warn_of_strays(&args.message, PACK, context);
     let form = Form::open(args.template.as_deref(), context)?;
-    let mut answers = args.answers.clone();
-    let mut routed = router.route_answered(&message, &answers);
-    let may_ask = answers.is_empty() && routed.as_ref().is_ok_and(|r| r.decision.is_some());
-    if let Some(terminal) = may_ask.then(|| context.terminal()).flatten() {
-        answers = converse(&mut router, &message, terminal, context)?;
-        routed = router.route_answered(&message, &answers);
-    }
+    let mut routing = Routing::new(&mut router, &message);
+    let held = hold(&mut routing, &args.answers, || context.person());
+    let answers = std::mem::take(&mut routing.answers);
+    let routed = held.and_then(|_| routing.into_result());
+    context.rules = router.rules().clone();
     let exchange = Exchange::new(&message, &answers);
     let routed = audited(routed, exchange, log.as_mut(), args, context)?;
     if context.format() == Format::Text {
@@ -166,40 +164,6 @@ fn audited(
         (None, _) => {}
     }
     outcome
-}
-
-/// Asks until nothing is left to decide or the person gives up, and gives the answers by name.
-fn converse(
-    router: &mut Router,
-    message: &str,
-    mut terminal: Terminal,
-    context: &mut Context,
-) -> Result<Vec<String>, Error> {
-    let (mut answers, mut routed) = (Vec::new(), router.route(message)?);
-    *context = context.watching_at(&mut terminal)?;
-    while let Some(decision) = &routed.decision {
-        context.say_screen(&decision.screen(context.messages()));
-        let Some(typed) = terminal.ask("> ") else {
-            break;
-        };
-        let is_enter = typed.trim().is_empty();
-        answers.push(if is_enter {
-            decision.recommended_option_id.clone()
-        } else {
-            typed
-        });
-        let answered = router.route_answered(message, &answers)?;
-        if answered.answers == routed.answers {
-            context.report(answered.warnings.last().map_or(&[], std::slice::from_ref));
-        }
-        // By name, an answer holds only for its own decision, which new rules may not raise.
-        let by_name = |given: &Settled| format!("{}={}", given.decision_id, given.option_id);
-        answers = answered.answers.iter().map(by_name).collect();
-        context.refresh();
-        router.set_rules(&context.rules)?;
-        routed = router.route_answered(message, &answers)?;
-    }
-    Ok(answers)
 }
 
 /// Unless `whole`, it leaves out the route itself.

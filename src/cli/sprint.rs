@@ -9,11 +9,12 @@ use super::arguments::{self, ReadingArgs};
 use super::context::{Context, Format};
 use super::fresh::Fresh;
 use super::template::Form;
-use super::terminal::Terminal;
 use super::{Exit, batch, flags};
 use crate::audit::log::Exchange;
 use crate::base::error::Error;
 use crate::base::lang::Lang;
+use crate::parse::conversation::{Conversation, Prompt, hold};
+use crate::rules::Rules;
 use crate::sprint::{PACK, Project, Session, Settings, Sprint, Status};
 
 #[derive(Debug, Args)]
@@ -53,7 +54,7 @@ pub(super) struct SprintArgs {
 }
 
 pub(super) fn run(args: &SprintArgs, context: &Context) -> Result<Exit, Error> {
-    let mut project = Fresh::open(args.settings(), context)?;
+    let mut project = Fresh::open(args.settings(), &context.rules)?;
     let inputs = project
         .project
         .files()
@@ -72,13 +73,10 @@ pub(super) fn run(args: &SprintArgs, context: &Context) -> Result<Exit, Error> {
     if let Some(lines) = args.reading.batch {
         return batch::run(lines, context, |context, line, output| {
             let answers = line.answers.as_ref().unwrap_or(&args.answers);
-            let session = args.session(
-                project.current(context)?,
-                &line.text,
-                answers,
-                line.expect.as_ref(),
-                context,
-            );
+            let replies = args.replies(answers, line.expect.as_ref());
+            let session = replies
+                .session(project.current(&context.rules)?, &line.text, context)
+                .explain(args.reading.explain);
             output.add(line, &audited(&session, &line.text, line.id.as_ref())?)
         });
     }
@@ -86,16 +84,18 @@ pub(super) fn run(args: &SprintArgs, context: &Context) -> Result<Exit, Error> {
     if args.interactive {
         request = format!("{request} --interactive").trim_start().into();
     }
-    let mut session = args.session(&project.project, &request, &args.answers, None, context);
+    let replies = args.replies(&args.answers, None);
+    let mut session = (replies.open(&project.project, &request, context)).explain(args.reading.explain);
     let context = &context.speaking(session.messages().lang);
     let form = Form::open(args.template.as_deref(), context)?;
-    let waits = !args.yes
-        && args.answers.is_empty()
-        && matches!(session.status(), Status::Pending | Status::Redirected);
-    let terminal = waits.then(|| context.terminal()).flatten();
-    let attended = terminal.is_some();
-    if let Some(terminal) = terminal {
-        converse(&mut session, &mut project, terminal, context)?;
+    let mut sprinting = Sprinting {
+        session: &mut session,
+        project: &mut project,
+    };
+    let person = || if args.yes { Ok(None) } else { context.person() };
+    let attended = hold(&mut sprinting, &args.answers, person)?;
+    if args.yes {
+        session.confirm_if_sure();
     }
     let mut sprint = audited(&session, &request, None)?;
     flags::name_own(&mut sprint.errors, PACK, context.rules.pack(PACK)?, context);
@@ -124,23 +124,12 @@ impl SprintArgs {
         )
     }
 
-    /// A session that has taken the answers, and `--yes`.
-    fn session(
-        &self,
-        project: &Project,
-        request: &str,
-        answers: &[String],
-        expect: Option<&String>,
-        context: &Context,
-    ) -> Session {
-        let replies = Replies {
+    fn replies<'a>(&'a self, answers: &'a [String], expect: Option<&'a String>) -> Replies<'a> {
+        Replies {
             answers,
             expect: expect.or(self.expect.as_ref()),
             yes: self.yes,
-        };
-        replies
-            .session(project, request, context)
-            .explain(self.reading.explain)
+        }
     }
 
     fn result(&self, session: &Session) -> Sprint {
@@ -161,6 +150,16 @@ pub(super) struct Replies<'a> {
 impl Replies<'_> {
     /// A session that has taken them.
     pub fn session(self, project: &Project, request: &str, context: &Context) -> Session {
+        let mut session = self.open(project, request, context);
+        session.answer_all(self.answers);
+        if self.yes {
+            session.confirm_if_sure();
+        }
+        session
+    }
+
+    /// A session that has yet to take them.
+    fn open(&self, project: &Project, request: &str, context: &Context) -> Session {
         let session = Session::new(project, request);
         let has_language = session.has_prose() || Lang::of(request) == Lang::Zh;
         let answered_in = self
@@ -174,61 +173,47 @@ impl Replies<'_> {
             .or(has_language.then(|| Lang::of(request)))
             .or(answered_in)
             .unwrap_or_else(|| context.lang());
-        let mut session = self
-            .expect
-            .into_iter()
-            .fold(session.lang(lang), Session::expect);
-        self.answers
-            .iter()
-            .for_each(|answer| session.answer(answer));
-        if self.yes {
-            session.confirm_if_sure();
-        }
-        session
+        (self.expect.into_iter()).fold(session.lang(lang), Session::expect)
     }
 }
 
-fn converse(
-    session: &mut Session,
-    project: &mut Fresh,
-    mut terminal: Terminal,
-    context: &Context,
-) -> Result<(), Error> {
-    let context = &mut context.watching_at(&mut terminal)?;
-    session.attend();
-    let mut shown = String::new();
-    while let Some(prompt) = session.prompt() {
-        if prompt.screen != shown {
-            session
-                .explanation()
-                .into_iter()
-                .chain([prompt.screen.clone()])
-                .for_each(|text| context.say_screen(&format!("{text}\n")));
-            shown = prompt.screen;
-        }
-        context.report(&session.notices());
-        context.say(&prompt.question);
-        let proposal = session.result().proposal;
-        let Some(line) = terminal.ask(&prompt.line) else {
-            session.abandon();
-            break;
-        };
-        // The files may have changed while the person thought; a yes confirms only what they saw.
-        let has_new_rules = context.refresh();
-        session.reload(project.current(context)?);
-        // New rules may ask something else, and "1" would then pick another option.
-        if has_new_rules
-            && session
-                .prompt()
-                .is_some_and(|now| now.question != prompt.question)
-        {
-            context.say(&context.messages().label("live.asked_anew"));
-        } else {
-            session.answer_typed(&line, proposal);
-        }
-        context.say("\n");
+/// A session whose files may change while the person thinks.
+struct Sprinting<'a> {
+    session: &'a mut Session,
+    project: &'a mut Fresh,
+}
+
+impl Conversation for Sprinting<'_> {
+    fn take_given(&mut self, answers: &[String]) -> Result<(), Error> {
+        self.session.answer_all(answers);
+        Ok(())
     }
-    Ok(())
+
+    fn prompt(&self) -> Option<Prompt> {
+        let mut prompt = self.session.prompt()?;
+        let explanation = self.session.explanation().map(|text| text + "\n");
+        if !prompt.screen.is_empty() {
+            prompt.screen = format!("{}{}\n", explanation.unwrap_or_default(), prompt.screen);
+        }
+        prompt.notices = self.session.notices();
+        Some(prompt)
+    }
+
+    fn take_typed(&mut self, line: &str, rules: &Rules) -> Result<bool, Error> {
+        Ok(self.session.answer_typed(line, self.project.current(rules)?))
+    }
+
+    fn waits(&self) -> bool {
+        matches!(self.session.status(), Status::Pending | Status::Redirected)
+    }
+
+    fn attend(&mut self) {
+        self.session.attend();
+    }
+
+    fn abandon(&mut self) {
+        self.session.abandon();
+    }
 }
 
 fn print(

@@ -5,13 +5,63 @@ use std::io::{self, Write};
 use anstream::{AutoStream, ColorChoice};
 use rustyline::{Behavior, Config, DefaultEditor, ExternalPrinter};
 
+use super::context::Context;
+use crate::base::error::Error;
 use crate::base::layout::one_line;
+use crate::parse::conversation::{Person, Prompt};
+use crate::rules::Rules;
 
 /// With no editor where the terminal cannot edit a line.
 pub(super) struct Terminal(Option<DefaultEditor>);
 
 /// Prints from another thread, above the line being typed.
 pub(super) struct Printer(Option<Box<dyn ExternalPrinter + Send>>);
+
+/// The person at a terminal, who may edit the rules between two answers.
+pub(super) struct Attendant {
+    terminal: Terminal,
+    context: Context,
+    /// The screen that they last saw.
+    shown: String,
+}
+
+impl Context {
+    /// The person, where one may be waited for.
+    pub fn person(&self) -> Result<Option<Attendant>, Error> {
+        let attend = |mut terminal| {
+            Ok(Attendant {
+                context: self.watching_at(&mut terminal)?,
+                terminal,
+                shown: String::new(),
+            })
+        };
+        self.terminal().map(attend).transpose()
+    }
+}
+
+impl Person for Attendant {
+    fn ask(&mut self, prompt: &Prompt) -> Option<String> {
+        if prompt.screen != self.shown {
+            self.shown.clone_from(&prompt.screen);
+            self.context.say_screen(&self.shown);
+        }
+        self.context.warn(&prompt.notices);
+        self.context.say_screen(&prompt.question);
+        self.terminal.ask(&prompt.line)
+    }
+
+    fn rules(&mut self) -> &Rules {
+        self.context.refresh();
+        &self.context.rules
+    }
+
+    fn acknowledge(&mut self, was_taken: bool) {
+        if !was_taken {
+            (self.context).say(&self.context.messages().label("live.asked_anew"));
+        }
+        self.context.say("\n");
+    }
+}
 
 impl Terminal {
     pub fn open() -> Self {

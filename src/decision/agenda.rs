@@ -13,8 +13,8 @@ use super::{order, problems};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::lang::Lang;
-use crate::base::limits::REQUEST_BYTES;
 use crate::base::yaml;
+use crate::engine::check_length;
 use crate::pack::text::problem::{Message, Problem, msg};
 use crate::pack::text::source::Source;
 use crate::rules::Rules;
@@ -94,13 +94,9 @@ impl<'a> Agenda<'a> {
     }
 
     /// Takes answers in order, up to the first that is unclear: the rest would meet the wrong questions.
-    pub fn answer_all(&mut self, answers: &[&str]) -> Result<(), Error> {
-        if answers.iter().any(|answer| answer.len() > REQUEST_BYTES) {
-            return Err(
-                Problem::error(msg!("request.too_long", limit = REQUEST_BYTES >> 10)).into(),
-            );
-        }
-        let mut answers = answers.iter().copied();
+    pub fn answer_all(&mut self, answers: &[impl AsRef<str>]) -> Result<(), Error> {
+        let mut answers = answers.iter().map(AsRef::as_ref);
+        answers.clone().try_for_each(check_length)?;
         let refusal = answers.find_map(|answer| self.answer(answer).err());
         let unread = Some(listed(answers))
             .filter(|unread| !unread.is_empty())

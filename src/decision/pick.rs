@@ -3,24 +3,12 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::object::{Choice, Decision};
-use crate::base::limits::REQUEST_BYTES;
+use crate::engine::{Reading, check_length};
 use crate::rules::Rules;
 
-/// Marks that change nothing wherever they stand. A question mark, a minus and a slash do.
-const PUNCTUATION: &str = ".,:;#()[]\"'`。、“”‘「」【】";
+const PACK: &str = "decision";
 /// Marks that change nothing at the end. In front they can mean "not".
 const EMPHASIS: [char; 3] = ['!', '~', ' '];
-
-/// What a piece of an answer means. Options count from 0.
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Word {
-    /// Names an option, and may take a pronoun: "second", "last".
-    Ordinal(usize),
-    /// Names an option by its number or id. A pronoun would make it a quantity: "2个".
-    Name(usize),
-    Filler,
-    Unclear,
-}
 
 impl Decision {
     /// The option that an answer names by id, number, `DECISION_ID=OPTION` or in words.
@@ -55,19 +43,13 @@ pub(super) struct Menu<'a> {
 impl Menu<'_> {
     /// The index of the option that an answer names. Digits are a position, never an id.
     pub fn find(self, answer: &str, rules: &Rules) -> Option<usize> {
-        if answer.len() > REQUEST_BYTES {
-            return None;
-        }
+        check_length(answer).ok()?;
         let folded = fold(answer);
-        let by_id = || {
-            self.index_of(answer.trim())
-                .or_else(|| self.loosely(&folded))
-        };
-        (!is_number(&folded))
-            .then(by_id)
-            .flatten()
-            .or_else(|| self.in_words(folded.trim_end_matches(EMPHASIS), rules))
-            .filter(|&index| index < self.options.len())
+        let words = folded.trim_end_matches(EMPHASIS);
+        let as_written = self.index_of(answer.trim()).filter(|_| !is_number(&folded));
+        as_written
+            .or_else(|| self.by_id(&folded, rules))
+            .or_else(|| only(self.named_in(words, rules)?)?)
     }
 
     /// The same after `ID=`, where an id comes first, so that one made of digits can be given too.
@@ -79,110 +61,65 @@ impl Menu<'_> {
         self.options.iter().position(|o| o.option_id == id)
     }
 
-    /// The one option with this id when case and width are set aside.
-    fn loosely(self, folded: &str) -> Option<usize> {
-        let options = self.options.iter().enumerate();
-        only(options.filter(|(_, o)| fold(&o.option_id) == folded)).map(|(index, _)| index)
-    }
-
-    /// Accounts for every word. No negator is in the vocabulary, so none can be passed over.
-    fn in_words(self, mut rest: &str, rules: &Rules) -> Option<usize> {
-        let (vocabulary, pronouns) = (self.vocabulary(rules), words(rules, "pronouns"));
-        let mut named = Vec::new();
-        while !rest.is_empty() {
-            let (word, after) = next_word(rest, &vocabulary)?;
-            rest = after.trim_start();
-            match word {
-                Word::Ordinal(index) => {
-                    named.push(index);
-                    let pronoun = pronouns.iter().find_map(|word| after_word(rest, word));
-                    rest = pronoun.map_or(rest, str::trim_start);
-                }
-                Word::Name(index) => named.push(index),
-                Word::Filler => {}
-                Word::Unclear => return None,
-            }
-        }
-        only(named.into_iter())
-    }
-
-    /// Every phrase with its meaning. Of two that are spelled alike, the earlier counts.
-    fn vocabulary(self, rules: &Rules) -> Vec<(String, Word)> {
-        let ordinal = |index: Option<usize>| index.map_or(Word::Unclear, Word::Ordinal);
-        let lists = [
-            ("unclear", Word::Unclear),
-            ("first", Word::Ordinal(0)),
-            ("second", Word::Ordinal(1)),
-            ("third", Word::Ordinal(2)),
-            ("fourth", Word::Ordinal(3)),
-            ("last", ordinal(self.options.len().checked_sub(1))),
-            ("next_to_last", ordinal(self.options.len().checked_sub(2))),
-            ("recommended", ordinal(self.index_of(self.recommended))),
-            ("one", Word::Name(0)),
-            ("two", Word::Name(1)),
-            ("three", Word::Name(2)),
-            ("four", Word::Name(3)),
-            ("fillers", Word::Filler),
-        ];
-        let listed = lists.into_iter().flat_map(|(list, word)| {
-            let phrases = words(rules, list).into_iter();
-            phrases.map(move |phrase| (phrase, word))
-        });
+    /// The one option whose id, case and width aside, is all that an answer holds but for fillers.
+    fn by_id(self, folded: &str, rules: &Rules) -> Option<usize> {
         let ids = self.options.iter().map(|option| fold(&option.option_id));
-        let ids = ids.filter(|id| !is_number(id)).map(|id| {
-            let word = self.loosely(&id).map_or(Word::Unclear, Word::Name);
-            (id, word)
+        let said = ids.enumerate().filter_map(|(index, id)| {
+            let rest = without(folded, &id).filter(|_| !is_number(&id))?;
+            let others = self.named_in(rest.trim_end_matches(EMPHASIS), rules)?;
+            others.is_empty().then_some((index, id.len()))
         });
-        listed.chain(ids).collect()
+        // "Yes" is a filler too, so "yes please" could be either of `yes` and `please`.
+        let said: Vec<_> = said.collect();
+        let whole = said.iter().filter(|(_, length)| *length == folded.len());
+        only(whole).or(only(&said)).map(|(index, _)| *index)
+    }
+
+    /// Each option that some words name, or `None` for one that is not there. Nothing at all unless
+    /// every word is read: the pack has no negator, so none can be passed over.
+    fn named_in(self, words: &str, rules: &Rules) -> Option<Vec<Option<usize>>> {
+        let (pack, mut reading) = (rules.pack(PACK).ok()?, Reading::default());
+        reading.read(pack, words, Vec::new()).ok()?;
+        let count = self.options.len();
+        let named = reading.statements.iter().map(|said| {
+            let number = || usize::try_from(said.item.value.as_int()?).ok();
+            let index = match &*pack.field(said.field).name {
+                "position" => number()?.checked_sub(1),
+                "from_the_end" => count.checked_sub(number()?),
+                _ => self.index_of(self.recommended),
+            };
+            index.filter(|&index| index < count)
+        });
+        reading.doubts.is_empty().then(|| named.collect())
     }
 }
 
-/// The longest phrase that `text` starts with, else a number or a mark, and what follows it.
-fn next_word<'t>(text: &'t str, vocabulary: &[(String, Word)]) -> Option<(Word, &'t str)> {
-    let phrase = vocabulary
-        .iter()
-        .filter_map(|(phrase, word)| Some((*word, after_word(text, phrase)?)))
-        .min_by_key(|(_, rest)| rest.len());
-    let number = || {
-        let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
-        let number: usize = text.strip_suffix(rest)?.parse().ok()?;
-        Some((Word::Name(number.checked_sub(1)?), rest))
+/// A text with a space in place of `word`, where that is no part of a longer word or number.
+fn without(text: &str, word: &str) -> Option<String> {
+    let joins = |left: &str, right: &str| {
+        let pair = left.chars().next_back().zip(right.chars().next());
+        pair.is_some_and(|(left, right)| {
+            left.is_ascii_alphabetic() && right.is_ascii_alphabetic()
+                || left.is_ascii_digit() && right.is_ascii_digit()
+        })
     };
-    let mark = || {
-        Some((
-            Word::Filler,
-            text.strip_prefix(|c| PUNCTUATION.contains(c))?,
-        ))
-    };
-    phrase.or_else(number).or_else(mark)
+    let mut sides = (text.match_indices(word)).map(|(at, _)| (&text[..at], &text[at + word.len()..]));
+    let (before, after) = sides.find(|(before, after)| !joins(before, word) && !joins(word, after))?;
+    Some(format!("{before} {after}"))
 }
 
-/// What follows `word` at the start of `text`, unless a Latin word or a number goes on there.
-fn after_word<'t>(text: &'t str, word: &str) -> Option<&'t str> {
-    let rest = text.strip_prefix(word)?;
-    let (last, next) = (word.chars().next_back()?, rest.chars().next());
-    let goes_on = |class: fn(&char) -> bool| class(&last) && next.as_ref().is_some_and(class);
-    (!goes_on(char::is_ascii_alphabetic) && !goes_on(char::is_ascii_digit)).then_some(rest)
-}
-
-fn words(rules: &Rules, list: &str) -> Vec<String> {
-    let words = rules.list(&format!("decision.pick.{list}"));
-    words.into_iter().map(fold).collect()
-}
-
-/// Evens out width, case, apostrophes and spacing.
+/// Evens out width, case and spacing.
 fn fold(text: &str) -> String {
     let text = text.nfkc().collect::<String>().to_lowercase();
-    Vec::from_iter(text.split_whitespace())
-        .join(" ")
-        .replace('’', "'")
+    Vec::from_iter(text.split_whitespace()).join(" ")
 }
 
 fn is_number(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+fn only<T>(items: impl IntoIterator<Item = T>) -> Option<T> {
+    let mut items = items.into_iter();
     items.next().filter(|_| items.next().is_none())
 }
 
@@ -263,7 +200,7 @@ mod tests {
     fn a_double_answer_picks_nothing() {
         assert_all(
             None,
-            "1 2|1,2|1.2|12|1 or 2|first, second|第一个和第二个|一二|defer 1",
+            "1 2|1. 2|1,2|1.2|12|1 or 2|first, second|第一个和第二个|一二|defer 1",
         );
     }
 
@@ -278,6 +215,15 @@ mod tests {
             "ok|好的|2?|第二个吗|maybe 2|pick one|the one|that one|选一个|2个|one second",
         );
         assert_all(None, "我想一想|帮我推荐|is the second one good|do I pick 2");
+    }
+
+    #[test]
+    fn an_id_that_holds_a_word_of_the_pack_is_still_that_id() {
+        let ids = ["keep", "use_default", "yes"];
+        assert_eq!(picked(&ids, "use_default please").unwrap(), "use_default");
+        assert_eq!(picked(&ids, "use the default").unwrap(), "keep");
+        assert_eq!(picked(&ids, "yes, the first one").unwrap(), "keep");
+        assert_eq!(picked(&ids, "not use_default"), None);
     }
 
     #[test]

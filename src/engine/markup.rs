@@ -40,7 +40,7 @@ const WITHDRAWING: [(&str, &str); 5] = [
 /// Fills `spans`, and gives the text with notation and withdrawn words blanked, so that offsets hold.
 pub(super) fn read<'t>(text: &'t str, pack: &Pack, spans: &mut Spans) -> Cow<'t, str> {
     spans.clear();
-    if !may_have_markup(text) {
+    if !pack.reads_markup || !may_have_markup(text) {
         return text.into();
     }
     markdown(text, spans);

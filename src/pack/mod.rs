@@ -50,6 +50,7 @@ pub(crate) struct Pack {
     pub penalties: Vec<Penalty>,
     pub thresholds: Thresholds,
     pub shows_defaults: bool,
+    pub reads_markup: bool,
     /// Whether any rule is an overlay's.
     pub is_overlaid: bool,
     pub weighing: Weighing,

@@ -12,6 +12,7 @@
 //! # Ok::<(), yitu::Error>(())
 //! ```
 
+pub(crate) mod conversation;
 pub(crate) mod explain;
 mod line;
 pub(crate) mod questions;
@@ -117,6 +118,10 @@ impl Parser {
 
     pub(crate) fn request(&self) -> &Request {
         &self.request
+    }
+
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.rules
     }
 
     /// Reads the next request under `rules`. It costs nothing where they are the ones in use.

@@ -3,9 +3,13 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::{Routed, Router};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Error;
 use crate::base::layout::excerpt;
 use crate::decision::{Decision, Round, by_name};
 use crate::pack::text::problem::{Problem, msg};
+use crate::parse::conversation::{Conversation, Prompt};
 use crate::rules::{Messages, Rules};
 
 /// A decision that has been answered.
@@ -85,5 +89,65 @@ impl<'a> Dialogue<'a> {
         }
         let round = Round::new(self.settled.len() + 1, self.open.len().checked_sub(1)?);
         Some(self.open.remove(0).in_round(round, messages))
+    }
+}
+
+/// A message, routed anew after each answer.
+pub(crate) struct Routing<'a> {
+    router: &'a mut Router,
+    message: &'a str,
+    pub answers: Vec<String>,
+    routed: Option<Routed>,
+    /// Why the last line typed settled nothing.
+    refusal: Option<Diagnostic>,
+}
+
+impl<'a> Routing<'a> {
+    pub fn new(router: &'a mut Router, message: &'a str) -> Self {
+        Self {
+            router,
+            message,
+            answers: Vec::new(),
+            routed: None,
+            refusal: None,
+        }
+    }
+
+    pub fn into_result(self) -> Result<Routed, Error> {
+        (self.routed).map_or_else(|| self.router.route(self.message), Ok)
+    }
+
+    fn route(&mut self) -> Result<Routed, Error> {
+        self.router.route_answered(self.message, &self.answers)
+    }
+}
+
+impl Conversation for Routing<'_> {
+    fn take_given(&mut self, answers: &[String]) -> Result<(), Error> {
+        self.answers.extend_from_slice(answers);
+        self.routed = Some(self.route()?);
+        Ok(())
+    }
+
+    fn prompt(&self) -> Option<Prompt> {
+        let routed = self.routed.as_ref()?;
+        let messages = self.router.rules().messages(routed.lang);
+        let question = routed.decision.as_ref()?.screen(messages);
+        Some(Prompt::new(question, Vec::from_iter(self.refusal.clone())))
+    }
+
+    /// Enter takes the recommendation.
+    fn take_typed(&mut self, line: &str, rules: &Rules) -> Result<bool, Error> {
+        let asked = self.routed.take().and_then(|routed| routed.decision);
+        let recommended = asked.filter(|_| line.trim().is_empty());
+        (self.answers).push(recommended.map_or(line.into(), |it| it.recommended_option_id));
+        let mut answered = self.route()?;
+        let is_refused = answered.answers.len() < self.answers.len();
+        self.refusal = answered.warnings.pop().filter(|_| is_refused);
+        // By name, an answer holds only for its own decision, which new rules may not raise.
+        let by_name = |given: &Settled| format!("{}={}", given.decision_id, given.option_id);
+        self.answers = answered.answers.iter().map(by_name).collect();
+        self.router.set_rules(rules)?;
+        self.take_given(&[]).map(|()| true)
     }
 }

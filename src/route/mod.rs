@@ -37,6 +37,7 @@ mod tasks;
 mod tests;
 
 pub use card::{Alternative, Card, Risk};
+pub(crate) use dialogue::Routing;
 pub use dialogue::Settled;
 pub use explain::{Row, Tally};
 pub use intent::{ChatTag, Intent};

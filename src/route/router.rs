@@ -294,6 +294,10 @@ impl Router {
         Some(messages.text(advice))
     }
 
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
     /// Reads with other rules from now on.
     pub(crate) fn set_rules(&mut self, rules: &Rules) -> Result<(), Error> {
         if !self.rules.is(rules) {

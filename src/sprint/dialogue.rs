@@ -57,8 +57,21 @@ impl Session {
         }
     }
 
-    /// Takes a line typed at a terminal, where Enter alone confirms the proposal `shown`.
-    pub(crate) fn answer_typed(&mut self, line: &str, shown: Option<String>) {
+    pub(crate) fn answer_all(&mut self, answers: &[String]) {
+        answers.iter().for_each(|answer| self.answer(answer));
+    }
+
+    /// Takes a line typed at a terminal, where Enter alone confirms. The `project` may have changed
+    /// while the person thought, and a yes confirms only what they saw. `false` where new rules ask
+    /// something else, since "1" would then pick another option.
+    pub(crate) fn answer_typed(&mut self, line: &str, project: &Project) -> bool {
+        let question = |session: &Self| session.prompt().map(|prompt| prompt.question);
+        let (asked, shown) = (question(self), self.result().proposal);
+        let has_new_rules = !self.rules().is(project.rules());
+        self.reload(project);
+        if has_new_rules && question(self) != asked {
+            return false;
+        }
         self.problems.clear();
         let expected = self.expected.clone();
         self.expected = expected.clone().or(shown);
@@ -70,6 +83,7 @@ impl Session {
             _ => {}
         }
         self.expected = expected;
+        true
     }
 
     /// The person has left: Ctrl-C, or the end of input.
@@ -94,7 +108,7 @@ impl Session {
         }
         // No digest is empty, so nothing that is said again can confirm.
         again.expected = Some(String::new());
-        self.answers.iter().for_each(|answer| again.answer(answer));
+        again.answer_all(&self.answers);
         if again.status() == Status::Pending {
             *self = Self {
                 expected: self.expected.take(),

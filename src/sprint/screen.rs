@@ -12,6 +12,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::layout::{excerpt, one_line, table, width};
 use crate::engine::confidence::{Level, Score};
 use crate::pack::text::problem::{Severity, msg};
+use crate::parse::conversation::Prompt;
 use crate::parse::explain;
 use crate::parse::request::Request;
 use crate::parse::value::Value;
@@ -40,16 +41,6 @@ fn unread_marks(request: &Request) -> Option<String> {
         if is_unread { "^" } else { " " }.repeat(width(&one_line(shown)))
     });
     Some(marks.collect::<String>()).filter(|marks| marks.contains('^'))
-}
-
-/// What a terminal shows while the session waits.
-#[derive(Debug, PartialEq)]
-pub(crate) struct Prompt {
-    /// The proposal, to be shown again whenever it changes.
-    pub screen: String,
-    pub question: String,
-    /// What stands before the cursor.
-    pub line: String,
 }
 
 impl Session {
@@ -273,9 +264,8 @@ impl Session {
         if let Phase::Guide(step) = self.phase {
             let (question, line) = self.guide_screen(step);
             return Some(Prompt {
-                screen: String::new(),
-                question,
                 line,
+                ..Prompt::new(question, Vec::new())
             });
         }
         let plan = self.plan().filter(|_| self.status() == Status::Pending)?;
@@ -286,8 +276,7 @@ impl Session {
         };
         Some(Prompt {
             screen: self.screen(&plan),
-            question,
-            line: "> ".into(),
+            ..Prompt::new(question, Vec::new())
         })
     }
 

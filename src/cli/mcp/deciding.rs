@@ -38,7 +38,7 @@ impl Call for PlanCall {
             document => document,
         };
         let mut agenda = Agenda::read(&root.read(problems, "problems")?, &context.rules)?;
-        agenda.answer_all(&Vec::from_iter(self.answers.iter().map(String::as_str)))?;
+        agenda.answer_all(&self.answers)?;
         Ok(agenda.step(self.iteration, context.speaking(agenda.lang()).lang()))
     }
 }

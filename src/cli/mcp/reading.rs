@@ -132,7 +132,7 @@ impl Call for ParseCall {
     fn run(self, _: &Root, context: &Context) -> Result<Parsed, Error> {
         let parser = Parser::new(&context.rules, &self.pack)?.explain(self.explain);
         let mut parser = context.args.lang.into_iter().fold(parser, Parser::lang);
-        Ok(read(&mut parser, &self.text, &self.answers))
+        read(&mut parser, &self.text, &self.answers)
     }
 }
 

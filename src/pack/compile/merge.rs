@@ -60,6 +60,7 @@ pub(crate) struct Draft<'a> {
     pub penalties: Replaced<'a, f64>,
     pub thresholds: Vec<(&'a File, ThresholdsDraft)>,
     pub show_defaults: Option<bool>,
+    pub markup: Option<bool>,
 }
 
 impl<'a> Draft<'a> {
@@ -115,6 +116,7 @@ impl<'a> Draft<'a> {
             problems,
         );
         self.show_defaults = table.show_defaults.or(self.show_defaults);
+        self.markup = table.markup.or(self.markup);
         self.thresholds
             .extend(table.thresholds.map(|thresholds| (file, thresholds)));
     }

@@ -43,6 +43,7 @@ pub(crate) fn compile(name: &str, files: &[&File]) -> Result<Pack, Vec<Problem>>
         Some(automaton) if problems.is_empty() => Ok(Pack {
             name: name.into(),
             shows_defaults: draft.show_defaults.unwrap_or(true),
+            reads_markup: draft.markup.unwrap_or(true),
             is_overlaid: rules.iter().any(|rule| rule.layer > 0),
             needed: (0..)
                 .zip(&fields)

@@ -37,6 +37,8 @@ pub(crate) struct Table {
     pub common_rules: Option<bool>,
     /// Whether `yitu parse` gives the defaults of the fields that a request leaves out.
     pub show_defaults: Option<bool>,
+    /// Whether Markdown and quotation marks are notation. If not, they are marks like any other.
+    pub markup: Option<bool>,
     pub messages: Entries<Wording>,
     pub lists: Entries<Vec<String>>,
     pub weights: Entries<f64>,
@@ -56,6 +58,7 @@ impl Table {
             || self.default_runner.is_some()
             || self.common_rules.is_some()
             || self.show_defaults.is_some()
+            || self.markup.is_some()
     }
 }
 
