@@ -4,6 +4,7 @@ pub(crate) mod by_name;
 pub(crate) mod catalog;
 pub(crate) mod diagnostic;
 pub(crate) mod error;
+pub(crate) mod fence;
 pub(crate) mod files;
 pub(crate) mod lang;
 pub(crate) mod layout;

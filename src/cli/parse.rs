@@ -50,7 +50,12 @@ pub(super) fn run(args: &ParseArgs, context: &Context) -> Result<Exit, Error> {
     let (answers, request) = (parsing.answers(), parsing.parser.request());
     if let Some(log) = &mut log {
         let exchange = Exchange::new(&text, &answers);
-        log.append(parsing.parser.rules(), exchange, &parsing.parsed, &request.trace())?;
+        log.append(
+            parsing.parser.rules(),
+            exchange,
+            &parsing.parsed,
+            &request.trace(),
+        )?;
     }
     flags::name_own(&mut parsing.parsed.errors, "parse", &request.pack, context);
     print(&parsing, &args.reading, context)?;
@@ -80,9 +85,7 @@ fn print(parsing: &Parsing<'_>, args: &ReadingArgs, context: &Context) -> Result
         context.warn(&parsed.warnings);
     }
     let result = args.annotate(parsed, Some(parser.request()), context)?;
-    context.print(&result, || {
-        result.after(screen(parsing, context), context)
-    })
+    context.print(&result, || result.after(screen(parsing, context), context))
 }
 
 fn screen(parsing: &Parsing<'_>, context: &Context) -> String {

@@ -85,7 +85,8 @@ pub(super) fn run(args: &SprintArgs, context: &Context) -> Result<Exit, Error> {
         request = format!("{request} --interactive").trim_start().into();
     }
     let replies = args.replies(&args.answers, None);
-    let mut session = (replies.open(&project.project, &request, context)).explain(args.reading.explain);
+    let mut session =
+        (replies.open(&project.project, &request, context)).explain(args.reading.explain);
     let context = &context.speaking(session.messages().lang);
     let form = Form::open(args.template.as_deref(), context)?;
     let mut sprinting = Sprinting {
@@ -200,7 +201,9 @@ impl Conversation for Sprinting<'_> {
     }
 
     fn take_typed(&mut self, line: &str, rules: &Rules) -> Result<bool, Error> {
-        Ok(self.session.answer_typed(line, self.project.current(rules)?))
+        Ok(self
+            .session
+            .answer_typed(line, self.project.current(rules)?))
     }
 
     fn waits(&self) -> bool {

@@ -40,6 +40,7 @@ pub(crate) use check::report;
 pub use object::{Choice, Decision};
 pub(crate) use object::{Draft, Round};
 pub(crate) use pick::by_name;
+pub(crate) use reader::MOST_OPTIONS;
 
 use crate::base::error::Error;
 use crate::base::lang::Lang;

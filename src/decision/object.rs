@@ -98,6 +98,28 @@ impl Round {
 }
 
 impl Decision {
+    /// A decision that stands alone, worded by the messages `KEY.title`, `KEY.question` and `KEY.REASON`.
+    pub(crate) fn worded(
+        id: &str,
+        [key, reason]: [&str; 2],
+        options: Vec<Choice>,
+        recommended: usize,
+        messages: Messages<'_>,
+    ) -> Self {
+        let label = |part: &str| messages.label(&format!("{key}.{part}"));
+        let recommended = options.get(recommended).map(|it| it.option_id.clone());
+        let draft = Draft {
+            id: id.into(),
+            title: label("title"),
+            question: label("question"),
+            options,
+            recommended: recommended.unwrap_or_default(),
+            reason: label(reason),
+            ..Draft::default()
+        };
+        Self::new(draft, Round::new(1, 0), messages)
+    }
+
     pub(crate) fn new(draft: Draft, round: Round, messages: Messages<'_>) -> Self {
         let history_append = history(&draft.title, round, messages);
         let (decision_title, full_title) = match title::shortened(&draft.title) {

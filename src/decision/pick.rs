@@ -103,8 +103,10 @@ fn without(text: &str, word: &str) -> Option<String> {
                 || left.is_ascii_digit() && right.is_ascii_digit()
         })
     };
-    let mut sides = (text.match_indices(word)).map(|(at, _)| (&text[..at], &text[at + word.len()..]));
-    let (before, after) = sides.find(|(before, after)| !joins(before, word) && !joins(word, after))?;
+    let mut sides =
+        (text.match_indices(word)).map(|(at, _)| (&text[..at], &text[at + word.len()..]));
+    let (before, after) =
+        sides.find(|(before, after)| !joins(before, word) && !joins(word, after))?;
     Some(format!("{before} {after}"))
 }
 

@@ -15,7 +15,7 @@ use crate::rules::Rules;
 
 /// How many options a decision offers.
 pub(super) const FEWEST_OPTIONS: usize = 2;
-pub(super) const MOST_OPTIONS: usize = 4;
+pub(crate) const MOST_OPTIONS: usize = 4;
 
 /// A value, and the path of keys that leads to it.
 #[derive(Debug, Clone)]

@@ -7,7 +7,7 @@ use super::signs::{Sign, Signs};
 use super::{headline, id, next_step_line, worded};
 use crate::base::error::Error;
 use crate::base::lang::Lang;
-use crate::decision::{Choice, Decision, Draft, Round};
+use crate::decision::{Choice, Decision};
 use crate::engine::check_length;
 use crate::pack::text::problem::{Problem, msg};
 use crate::rules::{Messages, Rules};
@@ -239,18 +239,14 @@ fn question(messages: Messages<'_>) -> Decision {
         let name = id(&audience);
         Choice::new(&name, messages.label(&format!("audience.option.{name}")))
     };
-    let draft = Draft {
-        id: "docs_audience".into(),
-        title: messages.label("audience.ask.title"),
-        question: messages.label("audience.ask.question"),
-        options: [Audience::PublicUser, Audience::MaintainerDev]
-            .map(option)
-            .into(),
-        recommended: id(&Audience::PublicUser),
-        reason: messages.label("audience.ask.reason"),
-        ..Draft::default()
-    };
-    Decision::new(draft, Round::new(1, 0), messages)
+    let options = [Audience::PublicUser, Audience::MaintainerDev].map(option);
+    Decision::worded(
+        "docs_audience",
+        ["audience.ask", "reason"],
+        options.into(),
+        0,
+        messages,
+    )
 }
 
 impl DocsAudience {

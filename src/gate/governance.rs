@@ -8,7 +8,7 @@ use super::{headline, id, ledgers};
 use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::base::layout::table;
-use crate::decision::{Choice, Decision, Draft, Round};
+use crate::decision::{Choice, Decision};
 use crate::engine::check_length;
 use crate::engine::confidence::Level;
 use crate::pack::text::digest;
@@ -210,16 +210,14 @@ fn question(messages: Messages<'_>) -> Decision {
         RecordIntent::SpecDefect,
         RecordIntent::ProcessImprovement,
     ];
-    let draft = Draft {
-        id: "record_intent".into(),
-        title: messages.label("record.ask.title"),
-        question: messages.label("record.ask.question"),
-        options: offered.map(option).into(),
-        recommended: id(&RecordIntent::PendingIssue),
-        reason: messages.label("record.ask.reason"),
-        ..Draft::default()
-    };
-    Decision::new(draft, Round::new(1, 0), messages)
+    let options = offered.map(option).into();
+    Decision::worded(
+        "record_intent",
+        ["record.ask", "reason"],
+        options,
+        0,
+        messages,
+    )
 }
 
 impl Intake {
@@ -277,7 +275,7 @@ impl Intake {
     }
 
     /// The assessment as people read it.
-    pub fn text(&self, messages: Messages<'_>) -> String {
+    pub fn text(&self) -> String {
         let row = |record: &Record| {
             vec![
                 id(&record.intent),
@@ -286,12 +284,6 @@ impl Intake {
             ]
         };
         let rows: Vec<_> = self.records.iter().map(row).collect();
-        let question = self
-            .decision
-            .as_ref()
-            .map(|decision| format!("\n{}", decision.screen(messages)));
-        headline(&self.assessment_verdict, &self.basis)
-            + &table(&rows, 2)
-            + &question.unwrap_or_default()
+        headline(&self.assessment_verdict, &self.basis) + &table(&rows, 2)
     }
 }

@@ -97,32 +97,25 @@ pub(crate) fn hand_off(
     let signs = Signs::read(message, "handoff", rules)?.affirmed();
     let authority = circumstances.auto_authority_ref.map(str::trim);
     let authority = authority.filter(|name| !name.is_empty());
-    let (mode, reason_code, why) = if confidence != Level::High {
-        (Mode::PlanFirst, Reason::IntentConfidenceLow, "unsure")
+    let (reason_code, why) = if confidence != Level::High {
+        (Reason::IntentConfidenceLow, "unsure")
     } else if circumstances.risky || signs.has("risk") {
-        (Mode::PlanFirst, Reason::ComplexityRequiresPlan, "risky")
+        (Reason::ComplexityRequiresPlan, "risky")
     } else if signs.has("plan") {
-        (
-            Mode::PlanFirst,
-            Reason::ComplexityRequiresPlan,
-            "plan_asked",
-        )
+        (Reason::ComplexityRequiresPlan, "plan_asked")
     } else if authority.is_some() {
-        (
-            Mode::AutoAuthorized,
-            Reason::AutoAuthorityValid,
-            "authorized",
-        )
+        (Reason::AutoAuthorityValid, "authorized")
     } else if signs.has("auto") {
-        (
-            Mode::PlanFirst,
-            Reason::AutoAuthorityMissing,
-            "unauthorized",
-        )
+        (Reason::AutoAuthorityMissing, "unauthorized")
     } else if circumstances.broad || signs.has("broad") {
-        (Mode::PlanFirst, Reason::ComplexityRequiresPlan, "broad")
+        (Reason::ComplexityRequiresPlan, "broad")
     } else {
-        (Mode::Direct, Reason::ScopeBoundedDirect, "bounded")
+        (Reason::ScopeBoundedDirect, "bounded")
+    };
+    let mode = match reason_code {
+        Reason::ScopeBoundedDirect => Mode::Direct,
+        Reason::AutoAuthorityValid => Mode::AutoAuthorized,
+        _ => Mode::PlanFirst,
     };
     Ok(Some(Handoff {
         instruction_ref_id: format!("instruction:{}", digest::short([message])),

@@ -89,25 +89,6 @@ pub(crate) fn next_step_line(step: Option<&str>, messages: Messages<'_>) -> Stri
     step.map(line).unwrap_or_default()
 }
 
-/// The lines of a Markdown text that are outside its code fences, each with its number.
-pub(crate) fn prose_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut open = None;
-    (1..).zip(text.lines()).filter(move |(_, line)| {
-        let line = line.trim_start();
-        // Marks that close again on the same line are inline code.
-        let is_fence = |marks: &&str| {
-            line.starts_with(marks) && !line.trim_start_matches(['`', '~']).contains(marks)
-        };
-        match (open, ["```", "~~~"].into_iter().find(is_fence)) {
-            (None, None) => return true,
-            (None, fence) => open = fence,
-            (_, fence) if fence == open => open = None,
-            _ => {}
-        }
-        false
-    })
-}
-
 fn check_size(text: &str, most: usize) -> Result<(), Problem> {
     if text.len() > most {
         return Err(Problem::error(msg!("gate.too_long", limit = most >> 10)));

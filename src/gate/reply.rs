@@ -89,33 +89,17 @@ pub(crate) fn disambiguation(
     check_size(reply, GATED_REPLY_BYTES)?;
     let signs = Signs::read(reply, TOPIC, rules)?.affirmed();
     let (status, key, shown) = if recommendation::are_several(reply, &signs, rules)? {
-        (
-            Disambiguation::PreferenceMenu,
-            "gate.disambiguation.several",
-            "recommendation",
-        )
+        (Disambiguation::PreferenceMenu, "several", "recommendation")
     } else if signs.has("recommendation") {
-        (
-            Disambiguation::Ok,
-            "gate.disambiguation.ok",
-            "recommendation",
-        )
+        (Disambiguation::Ok, "ok", "recommendation")
     } else if signs.has("choice") || signs.named("number").count() > 1 {
-        (
-            Disambiguation::PreferenceMenu,
-            "gate.disambiguation.menu",
-            "choice",
-        )
+        (Disambiguation::PreferenceMenu, "menu", "choice")
     } else {
-        (
-            Disambiguation::MissingRecommendation,
-            "gate.disambiguation.missing",
-            "",
-        )
+        (Disambiguation::MissingRecommendation, "missing", "")
     };
     Ok(Verdict::new(
         status,
-        msg!(key),
+        msg!(format!("gate.disambiguation.{key}")),
         signs.quotes(shown),
         rules.messages(lang),
     ))

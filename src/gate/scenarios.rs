@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 
-use super::prose_lines;
 use super::reply::TOPIC;
 use super::signs::{Sign, Signs, has_words};
+use crate::base::fence::prose_lines;
 use crate::base::layout::is_table_rule;
 use crate::pack::text::problem::Problem;
 use crate::pack::text::tokens::folded;

@@ -115,6 +115,20 @@ impl Sign<'_> {
     }
 }
 
+/// The stretches of a text between the marks that end its clauses.
+pub(crate) fn clauses<'t>(text: &'t str, rules: &Rules) -> Result<Vec<&'t str>, Problem> {
+    let mut reading = Reading::default();
+    reading.read(rules.pack(PACK)?, text, Vec::new())?;
+    let pieces = reading.pieces.iter();
+    let ends = pieces.filter(|piece| ends_clause(piece, &reading.tokens));
+    let ends = ends.map(|piece| reading.tokens.bytes(piece.tokens.clone()));
+    let marks = ends.filter(|end| !has_words(&text[end.clone()]));
+    let mut from = 0;
+    let before = |end: Range<usize>| text.get(std::mem::replace(&mut from, end.end)..end.start);
+    let last = text.len()..text.len();
+    Ok(marks.chain([last]).filter_map(before).collect())
+}
+
 /// The first few different texts, each short enough to show.
 pub(crate) fn quotes<'t>(texts: impl IntoIterator<Item = &'t str>) -> Vec<String> {
     let mut quotes = Vec::new();

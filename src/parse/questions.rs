@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use super::request::Request;
 use super::value::Value;
 use crate::base::layout::excerpt;
+pub(crate) use crate::decision::MOST_OPTIONS;
 use crate::decision::{Choice, Decision, Draft, Round};
 use crate::engine::confidence::{Level, Score};
 use crate::engine::{Doubt, Fate, Origin};
@@ -16,9 +17,6 @@ use crate::pack::item::{Item, Scalar};
 use crate::pack::text::problem::{Message, msg};
 use crate::precise::given;
 use crate::rules::{Messages, Rules};
-
-/// A decision has no room for more.
-pub(crate) const MOST_OPTIONS: usize = 4;
 
 /// Stretches of unread words that one question quotes.
 const MOST_QUOTED: usize = 3;

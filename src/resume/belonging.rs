@@ -84,10 +84,6 @@ fn ties<'t>(message: &str, tasks: &[&'t Task], rules: &Rules) -> Result<Vec<Tie<
     let (said, words) = (spaced(message), terms(message));
     let mut ties = Vec::new();
     for &task in tasks {
-        let names = task
-            .names()
-            .chain(task.candidate.task_id.as_deref())
-            .map(spaced);
         let mut shared = 0;
         for name in task.names() {
             let own = terms(&without_common_words(name, rules)?);
@@ -95,9 +91,7 @@ fn ties<'t>(message: &str, tasks: &[&'t Task], rules: &Rules) -> Result<Vec<Tie<
         }
         ties.push(Tie {
             task,
-            named: names
-                .filter(|name| name.len() > 1 && said.contains(name))
-                .max_by_key(String::len),
+            named: task.named_in(&said),
             in_project: said.contains(&spaced(&task.candidate.project)),
             shared,
         });
@@ -173,14 +167,5 @@ impl Belonging {
         let chosen = self.active_tasks.iter().find(|task| task.place() == option);
         self.task = chosen.cloned();
         self.reason = messages.text(msg!("route.answered", option = option));
-    }
-
-    /// The result as people read it.
-    pub fn text(&self, messages: Messages<'_>) -> String {
-        let question = self
-            .decision
-            .as_ref()
-            .map(|decision| format!("\n{}", decision.screen(messages)));
-        format!("{}\n{}", self.reason, question.unwrap_or_default())
     }
 }

@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use super::root::relative;
 use super::tasks::Task;
+use crate::base::fence::prose_lines;
 use crate::base::files;
-use crate::gate::prose_lines;
 use crate::gate::signs::{Signs, has_words};
 use crate::pack::text::digest;
 use crate::pack::text::problem::Problem;

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::root::{Visit, name_of};
 use super::state;
+use crate::base::fence::prose_lines;
 use crate::base::layout::excerpt;
-use crate::gate::prose_lines;
 use crate::gate::signs::Signs;
 use crate::pack::text::problem::Problem;
 use crate::rules::Rules;

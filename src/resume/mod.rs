@@ -19,7 +19,6 @@ use serde::Serialize;
 
 pub(crate) use belonging::{Belonging, belonging};
 use daily::Session;
-pub(crate) use implied::implied;
 use request::{Form, Request};
 use resolve::Resolution;
 pub(crate) use root::Root;
@@ -27,9 +26,8 @@ use tasks::{Candidate, TaskStatus, Tasks};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
-use crate::base::lang::Lang;
 use crate::base::layout::{one_line, table};
-use crate::decision::{Choice, Decision, Draft, Round};
+use crate::decision::{Choice, Decision};
 use crate::gate::{headline, id, next_step_line, worded};
 use crate::pack::text::problem::{Message, msg};
 use crate::rules::{Messages, Rules};
@@ -92,58 +90,86 @@ pub(crate) enum Standing {
     Unverified,
 }
 
-/// Checks a message that as a whole asks to carry on, by name or plainly. Any other gives nothing.
-///
-/// `today` is the local date, which names the daily files.
-pub(crate) fn resume(
-    message: &str,
-    root: Option<&Root>,
-    today: Date,
-    rules: &Rules,
-    lang: Lang,
-) -> Result<Option<Resumption>, Error> {
-    let Some(request) = request::read(message, rules)? else {
-        return Ok(None);
-    };
-    match (request.form, root) {
-        (Form::Plain, _) => {
-            let may_name = root.filter(|_| !request.names.is_empty());
-            let named = Request {
-                form: Form::ContinueSpaceName,
-                ..request
-            };
-            let found = may_name
-                .map(|root| by_name(&named, root, rules, lang))
-                .transpose()?;
-            let is_a_task =
-                |found: &Resumption| found.task.as_ref().is_some_and(Resolution::is_matched);
-            let found = found.flatten().filter(is_a_task);
-            found
-                .map_or_else(|| carry_on(root, today, rules, lang), Ok)
-                .map(Some)
-        }
-        (_, Some(root)) => by_name(&request, root, rules, lang),
-        (Form::ContinueNameTask, None) => Ok(Some(unverified(request.form, rules.messages(lang)))),
-        (_, None) => Ok(None),
-    }
+/// What a request to carry on is checked against.
+#[derive(Clone, Copy)]
+pub(crate) struct Resumer<'a> {
+    pub root: Option<&'a Root>,
+    /// The local date, which names the daily files.
+    pub today: Date,
+    pub rules: &'a Rules,
+    pub messages: Messages<'a>,
 }
 
-/// Looks in the daily files, for a message already known to ask to carry on.
-fn carry_on(
-    root: Option<&Root>,
-    today: Date,
-    rules: &Rules,
-    lang: Lang,
-) -> Result<Resumption, Error> {
-    let messages = rules.messages(lang);
-    let Some(mut visit) = root.map(Root::visit) else {
-        return Ok(unverified(Form::Plain, messages));
-    };
-    let sessions = daily::unfinished(&mut visit, today, rules)?;
-    Ok(Resumption {
-        warnings: messages.diagnose_all(&visit.warnings),
-        ..in_sessions(sessions, messages)
-    })
+impl Resumer<'_> {
+    /// Checks a message that as a whole asks to carry on, by name or plainly. Any other gives nothing.
+    pub fn resume(self, message: &str) -> Result<Option<Resumption>, Error> {
+        let Some(mut request) = request::read(message, self.rules)? else {
+            return Ok(None);
+        };
+        if request.form != Form::Plain {
+            return self.by_name(&request);
+        }
+        request.form = Form::ContinueSpaceName;
+        let found = (!request.names.is_empty()).then(|| self.by_name(&request));
+        let is_a_task = |it: &Resumption| it.task.as_ref().is_some_and(Resolution::is_matched);
+        let found = found.transpose()?.flatten().filter(is_a_task);
+        found.map_or_else(|| self.carry_on(), Ok).map(Some)
+    }
+
+    /// What is left of `asked` once its decision has been answered with `option`.
+    pub fn answered(self, asked: Resumption, option: &str) -> Result<Resumption, Error> {
+        Ok(match asked.form {
+            // Either option calls for a new message.
+            Form::Plain => asked,
+            _ if option == NEW_WORK => asked.fallen_through(),
+            form => self.by_name(&Request::of(option, form))?.unwrap_or(asked),
+        })
+    }
+
+    /// Looks in the daily files, for a message already known to ask to carry on.
+    fn carry_on(self) -> Result<Resumption, Error> {
+        let Some(mut visit) = self.root.map(Root::visit) else {
+            return Ok(self.unverified(Form::Plain));
+        };
+        let sessions = daily::unfinished(&mut visit, self.today, self.rules)?;
+        Ok(Resumption {
+            warnings: self.messages.diagnose_all(&visit.warnings),
+            ..in_sessions(sessions, self.messages)
+        })
+    }
+
+    fn unverified(self, form: Form) -> Resumption {
+        let reason = msg!("resume.unverified");
+        Resumption::new(Standing::Unverified, form, reason, self.messages)
+    }
+
+    fn by_name(self, request: &Request<'_>) -> Result<Option<Resumption>, Error> {
+        let says_task = request.form == Form::ContinueNameTask;
+        let Some(mut visit) = self.root.map(Root::visit) else {
+            return Ok(says_task.then(|| self.unverified(request.form)));
+        };
+        let tasks = Tasks::read(&mut visit, self.rules)?;
+        let (task, reason) = resolve::resolve(&request.names, &tasks, self.rules)?;
+        if !task.is_matched() && request.runs_on {
+            return Ok(None);
+        }
+        let mut resumption = Resumption::new(task.status, request.form, reason, self.messages);
+        let may_be_new_work = task.status == Standing::NotFound
+            && !says_task
+            && (request.brings_work || !resolve::is_near_miss(&task.query, &tasks, self.rules));
+        if may_be_new_work {
+            resumption = resumption.fallen_through();
+        }
+        let similar = task.suggestions.iter().map(|similar| &similar.candidate);
+        let offered = task.candidates.iter().chain(similar);
+        let offered = offered.filter(|task| task.status == TaskStatus::Active);
+        if resumption.outcome == Outcome::Hold && offered.clone().next().is_some() {
+            resumption.decision = Some(which_task(offered, true, self.messages));
+        }
+        resumption.task = Some(task);
+        resumption.warnings = self.messages.diagnose_all(&visit.warnings);
+        Ok(Some(resumption))
+    }
 }
 
 fn in_sessions(sessions: Vec<Session>, messages: Messages<'_>) -> Resumption {
@@ -162,50 +188,6 @@ fn in_sessions(sessions: Vec<Session>, messages: Messages<'_>) -> Resumption {
     }
 }
 
-fn unverified(form: Form, messages: Messages<'_>) -> Resumption {
-    Resumption::new(
-        Standing::Unverified,
-        form,
-        msg!("resume.unverified"),
-        messages,
-    )
-}
-
-fn by_name(
-    request: &Request<'_>,
-    root: &Root,
-    rules: &Rules,
-    lang: Lang,
-) -> Result<Option<Resumption>, Error> {
-    let (messages, mut visit) = (rules.messages(lang), root.visit());
-    let tasks = Tasks::read(&mut visit, rules)?;
-    let (task, reason) = resolve::resolve(&request.names, &tasks, rules)?;
-    if !task.is_matched() && request.runs_on {
-        return Ok(None);
-    }
-    let mut resumption = Resumption::new(task.status, request.form, reason, messages);
-    let may_be_new_work = task.status == Standing::NotFound
-        && request.form != Form::ContinueNameTask
-        && (request.brings_work || !resolve::is_near_miss(&task.query, &tasks, rules));
-    if may_be_new_work {
-        resumption = resumption.fallen_through();
-    }
-    if resumption.outcome == Outcome::Hold {
-        let similar = task.suggestions.iter().map(|similar| &similar.candidate);
-        let offered = task.candidates.iter().chain(similar);
-        let mut offered = offered
-            .filter(|task| task.status == TaskStatus::Active)
-            .peekable();
-        resumption.decision = offered
-            .peek()
-            .is_some()
-            .then(|| which_task(offered, true, messages));
-    }
-    resumption.task = Some(task);
-    resumption.warnings = messages.diagnose_all(&visit.warnings);
-    Ok(Some(resumption))
-}
-
 /// Asks which task is meant. With no lead, it recommends none of them.
 fn which_task<'t>(
     tasks: impl Iterator<Item = &'t Candidate>,
@@ -221,37 +203,26 @@ fn which_task<'t>(
     };
     let mut options: Vec<_> = tasks.take(MOST_OFFERED).map(option).collect();
     options.push(Choice::new(NEW_WORK, messages.label("resume.ask.new")));
-    let (recommended, reason) = match options.first().filter(|_| has_lead) {
-        Some(first) => (first.option_id.clone(), "resume.ask.closest"),
-        None => (NEW_WORK.into(), "resume.ask.no_lead"),
+    let last = options.len() - 1;
+    let (recommended, reason) = if has_lead {
+        (0, "closest")
+    } else {
+        (last, "no_lead")
     };
-    let draft = Draft {
-        id: "task".into(),
-        title: messages.label("resume.ask.title"),
-        question: messages.label("resume.ask.question"),
+    Decision::worded(
+        "task",
+        ["resume.ask", reason],
         options,
         recommended,
-        reason: messages.label(reason),
-        ..Draft::default()
-    };
-    Decision::new(draft, Round::new(1, 0), messages)
+        messages,
+    )
 }
 
 /// Asks what to do where nothing is in progress. It offers no old task of its own accord.
 fn what_next(messages: Messages<'_>) -> Decision {
-    let draft = Draft {
-        id: "resume".into(),
-        title: messages.label("resume.idle.title"),
-        question: messages.label("resume.idle.question"),
-        options: vec![
-            Choice::new("name", messages.label("resume.idle.name")),
-            Choice::new(NEW_WORK, messages.label("resume.idle.new")),
-        ],
-        recommended: "name".into(),
-        reason: messages.label("resume.idle.reason"),
-        ..Draft::default()
-    };
-    Decision::new(draft, Round::new(1, 0), messages)
+    let option = |id| Choice::new(id, messages.label(&format!("resume.idle.{id}")));
+    let options = ["name", NEW_WORK].map(option).into();
+    Decision::worded("resume", ["resume.idle", "reason"], options, 0, messages)
 }
 
 impl Resumption {
@@ -285,25 +256,6 @@ impl Resumption {
         }
     }
 
-    /// What is left once its decision has been answered with `option`.
-    pub fn answered(
-        self,
-        option: &str,
-        root: &Root,
-        rules: &Rules,
-        lang: Lang,
-    ) -> Result<Self, Error> {
-        if self.form == Form::Plain {
-            // Either option calls for a new message.
-            return Ok(self);
-        }
-        if option == NEW_WORK {
-            return Ok(self.fallen_through());
-        }
-        let request = Request::of(option, self.form);
-        Ok(by_name(&request, root, rules, lang)?.unwrap_or(self))
-    }
-
     /// The result as people read it. Its warnings are left to the caller.
     pub fn text(&self, messages: Messages<'_>) -> String {
         let session = |session: &Session| {
@@ -316,10 +268,7 @@ impl Resumption {
         };
         let mut rows: Vec<_> = self.sessions.iter().map(session).collect();
         rows.extend(self.task.iter().flat_map(|task| task_rows(task, messages)));
-        let ending = match &self.decision {
-            Some(decision) => format!("\n{}", decision.screen(messages)),
-            None => next_step_line(self.next_step.as_deref(), messages),
-        };
+        let ending = next_step_line(self.next_step.as_deref(), messages);
         headline(&self.status, &one_line(&self.message)) + &table(&rows, 2) + &ending
     }
 }

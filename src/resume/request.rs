@@ -4,13 +4,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::limits::TASK_NAME_CHARS;
-use crate::gate::signs::{Sign, Signs, has_words};
+use crate::gate::signs::{Sign, Signs, clauses, has_words};
 use crate::pack::text::problem::Problem;
 use crate::rules::Rules;
 
 /// Marks that may stand round a name.
 const WRAPPING: &str = ".,!?:;~…。，！？：；～、\"'`“”‘’「」『』《》【】";
-const CLAUSE_ENDS: [char; 10] = [',', ';', '!', '?', '\n', '，', '。', '；', '！', '？'];
 /// Words taken off each end of a name, at most.
 const MOST_PEELED: usize = 5;
 /// Room for the words round a name. No longer message is a request to resume and nothing else.
@@ -58,7 +57,7 @@ impl<'m> Request<'m> {
 /// The clauses that each ask, by themselves, to carry on with something by name.
 pub(super) fn in_clauses<'m>(message: &'m str, rules: &Rules) -> Result<Vec<Request<'m>>, Problem> {
     let mut requests = Vec::new();
-    for clause in clauses(message) {
+    for clause in clauses(message, rules)? {
         requests.extend(read(clause, rules)?.filter(|it| it.form != Form::Plain));
     }
     Ok(requests)
@@ -72,18 +71,13 @@ pub(super) fn called_a_task<'m>(
     let mut from = 0;
     for sign in Signs::read(message, "resume", rules)?.iter() {
         let before = message.get(from..sign.bytes.start).unwrap_or_default();
-        let name = clauses(before).last().unwrap_or_default().trim();
+        let name = clauses(before, rules)?.pop().unwrap_or_default().trim();
         if sign.name == "task" && has_words(name) && name.chars().count() <= TASK_NAME_CHARS {
             return Ok(Some(Request::of(name, Form::ContinueNameTask)));
         }
         from = from.max(sign.bytes.end);
     }
     Ok(None)
-}
-
-fn clauses(text: &str) -> impl Iterator<Item = &str> {
-    text.split(". ")
-        .flat_map(|sentence| sentence.split(CLAUSE_ENDS))
 }
 
 pub(super) fn read<'m>(message: &'m str, rules: &Rules) -> Result<Option<Request<'m>>, Problem> {
@@ -100,14 +94,16 @@ pub(super) fn read<'m>(message: &'m str, rules: &Rules) -> Result<Option<Request
     };
     if is_plain(message, &signs) {
         // Some task may be named in just such words.
-        let names = named(message, verb, &signs).map(|request| request.names);
+        let names = named(message, verb, &signs, rules).map(|request| request.names);
         return Ok(Some(Request {
             names: names.unwrap_or_default(),
             ..Request::of("", Form::Plain)
         }));
     }
     let is_opening = covers(&message[..verb.bytes.start], signs.named("courtesy"));
-    Ok(is_opening.then(|| named(message, verb, &signs)).flatten())
+    Ok(is_opening
+        .then(|| named(message, verb, &signs, rules))
+        .flatten())
 }
 
 fn is_plain(message: &str, signs: &Signs<'_>) -> bool {
@@ -131,7 +127,12 @@ fn covers<'s>(text: &str, signs: impl Iterator<Item = &'s Sign<'s>>) -> bool {
     !text.get(covered..).is_some_and(has_words)
 }
 
-fn named<'m>(message: &'m str, verb: &Sign<'_>, signs: &Signs<'_>) -> Option<Request<'m>> {
+fn named<'m>(
+    message: &'m str,
+    verb: &Sign<'_>,
+    signs: &Signs<'_>,
+    rules: &Rules,
+) -> Option<Request<'m>> {
     let is_gap = |from: usize, to: usize| message.get(from..to).is_some_and(|gap| !has_words(gap));
     let around = || {
         signs.iter().filter(|sign| {
@@ -172,7 +173,7 @@ fn named<'m>(message: &'m str, verb: &Sign<'_>, signs: &Signs<'_>) -> Option<Req
     names.dedup();
 
     let name = names.last()?;
-    let runs_on = clauses(name).nth(1).is_some();
+    let runs_on = clauses(name, rules).ok()?.len() > 1;
     let in_core = |sign: &Sign<'_>| core.contains(&sign.bytes.start);
     let says_task = signs.named("task").any(|sign| !in_core(sign));
     let brings_work = signs.named("new_work").any(in_core);

@@ -14,6 +14,7 @@ use crate::pack::text::problem::{Message, Problem, msg};
 use crate::rules::Rules;
 
 const MOST_LISTED: usize = 5;
+const INVALID: &str = "resume.invalid";
 
 /// `TaskResolutionV1`: what a task's name led to.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -68,28 +69,30 @@ pub(super) fn resolve(
         .find(|(_, found)| !found.is_empty())
         .unwrap_or(unknown);
     let mut resolution = Resolution::new(query, tasks);
-    let (status, error_code, key) = match found[..] {
-        _ if tasks.scan.is_blocked() => scale_blocked("resume.too_many_tasks"),
+    let (status, key) = match found[..] {
+        _ if tasks.scan.is_blocked() => (Standing::ScaleBlocked, "resume.too_many_tasks"),
         [] => {
             resolution.suggestions = suggestions(&resolution.normalized_query, &tasks.list, rules);
-            (
-                Standing::NotFound,
-                Some("TASK_NOT_FOUND"),
-                "resume.not_found",
-            )
+            (Standing::NotFound, "resume.not_found")
         }
         [task] => resolution.take_up(task, rules)?,
         _ => {
             let listed = found.iter().take(MOST_LISTED);
             resolution.candidates = listed.map(|task| task.candidate.clone()).collect();
-            (
-                Standing::Ambiguous,
-                Some("TASK_AMBIGUOUS"),
-                "resume.ambiguous",
-            )
+            (Standing::Ambiguous, "resume.ambiguous")
         }
     };
-    (resolution.status, resolution.error_code) = (status, error_code);
+    resolution.status = status;
+    resolution.error_code = match status {
+        Standing::ScaleBlocked => Some("TASK_INDEX_SCALE_BLOCKED"),
+        Standing::NotFound => Some("TASK_NOT_FOUND"),
+        Standing::Ambiguous => Some("TASK_AMBIGUOUS"),
+        Standing::Completed => Some("TASK_COMPLETED"),
+        Standing::Rejected => Some("TASK_REJECTED"),
+        Standing::StaleConfirmation if key == INVALID => Some("TASK_IDENTITY_INVALID"),
+        Standing::StaleConfirmation => Some("TASK_CONFIRMATION_STALE"),
+        _ => None,
+    };
     let name = resolution
         .candidate
         .as_ref()
@@ -166,24 +169,8 @@ fn distance(query: &str, name: &str, farthest: f64) -> Option<f64> {
     is_near(a.abs_diff(b)).and_then(|_| is_near(strsim::levenshtein(query, name)))
 }
 
-/// A status, its error code, and the key of its message.
-type Outcome = (Standing, Option<&'static str>, &'static str);
-
-fn scale_blocked(key: &'static str) -> Outcome {
-    (
-        Standing::ScaleBlocked,
-        Some("TASK_INDEX_SCALE_BLOCKED"),
-        key,
-    )
-}
-
-fn stale(key: &'static str) -> Outcome {
-    (
-        Standing::StaleConfirmation,
-        Some("TASK_CONFIRMATION_STALE"),
-        key,
-    )
-}
+/// A status, and the key of its message.
+type Outcome = (Standing, &'static str);
 
 impl Resolution {
     fn new(query: &str, tasks: &Tasks) -> Self {
@@ -213,20 +200,10 @@ impl Resolution {
     fn take_up(&mut self, task: &Task, rules: &Rules) -> Result<Outcome, Problem> {
         self.candidate = Some(task.candidate.clone());
         Ok(match (task.candidate.status, &task.sessions) {
-            _ if task.has_bad_identity => (
-                Standing::StaleConfirmation,
-                Some("TASK_IDENTITY_INVALID"),
-                "resume.invalid",
-            ),
-            (TaskStatus::Completed, _) => (
-                Standing::Completed,
-                Some("TASK_COMPLETED"),
-                "resume.completed",
-            ),
-            (TaskStatus::Rejected, _) => {
-                (Standing::Rejected, Some("TASK_REJECTED"), "resume.rejected")
-            }
-            (TaskStatus::Active, Err(_)) => stale("resume.unreadable"),
+            _ if task.has_bad_identity => (Standing::StaleConfirmation, INVALID),
+            (TaskStatus::Completed, _) => (Standing::Completed, "resume.completed"),
+            (TaskStatus::Rejected, _) => (Standing::Rejected, "resume.rejected"),
+            (TaskStatus::Active, Err(_)) => (Standing::StaleConfirmation, "resume.unreadable"),
             (TaskStatus::Active, Ok(sessions)) => {
                 self.verify(task, &checkpoints::confirmations(sessions, rules)?)
             }
@@ -235,20 +212,20 @@ impl Resolution {
 
     fn verify(&mut self, task: &Task, confirmations: &[Confirmation<'_>]) -> Outcome {
         if confirmations.len() > TASK_CHECKPOINTS {
-            return scale_blocked("resume.too_many_checkpoints");
+            return (Standing::ScaleBlocked, "resume.too_many_checkpoints");
         }
         let checked = confirmations.iter().map(|row| row.verify(task));
         (self.confirmation_evidence, self.stale_confirmations) =
             checked.partition(|row| row.verified);
         if let Some(row) = confirmations.iter().find(|row| !row.is_readable()) {
             self.unreadable_line = Some(row.line);
-            return stale("resume.unreadable_row");
+            return (Standing::StaleConfirmation, "resume.unreadable_row");
         }
         if !self.stale_confirmations.is_empty() {
-            return stale("resume.stale");
+            return (Standing::StaleConfirmation, "resume.stale");
         }
         self.rehydrate(task);
-        (Standing::ResolvedActive, None, "resume.resolved")
+        (Standing::ResolvedActive, "resume.resolved")
     }
 
     fn rehydrate(&mut self, task: &Task) {

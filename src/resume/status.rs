@@ -2,7 +2,7 @@
 
 use super::state::{self, TOPIC};
 use super::tasks::TaskStatus;
-use crate::gate::prose_lines;
+use crate::base::fence::prose_lines;
 use crate::gate::signs::{Sign, Signs, has_words};
 use crate::pack::text::problem::Problem;
 use crate::rules::Rules;

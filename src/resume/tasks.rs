@@ -12,6 +12,7 @@ use super::status;
 use crate::base::limits::{PROJECT_SCAN, WORKSPACE_SCAN};
 use crate::base::yaml::Node;
 use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::tokens::spaced;
 use crate::rules::Rules;
 
 pub(super) const IDENTITY_FILE: &str = ".memory/task.json";
@@ -213,6 +214,15 @@ impl Task {
         std::iter::once(&self.candidate.display_name)
             .chain(&self.aliases)
             .map(String::as_str)
+    }
+
+    /// The longest of its names, or its id, that a text holds. Both are as [`spaced`] gives them.
+    pub fn named_in(&self, said: &str) -> Option<String> {
+        let names = self.names().chain(self.candidate.task_id.as_deref());
+        let held = names
+            .map(spaced)
+            .filter(|it| it.len() > 1 && said.contains(it));
+        held.max_by_key(String::len)
     }
 
     pub fn is_active(&self) -> bool {

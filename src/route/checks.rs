@@ -12,7 +12,7 @@ use crate::base::lang::Lang;
 use crate::gate::audience::{self, DocsAudience};
 use crate::gate::governance::{self, Intake};
 use crate::gate::handoff::Handoff;
-use crate::resume::{self, Belonging, Outcome, Resumption, Root};
+use crate::resume::{self, Belonging, Outcome, Resumer, Resumption, Root};
 use crate::rules::Rules;
 
 /// The findings that bear on a message. Their decisions and warnings move to the result's own.
@@ -78,20 +78,21 @@ impl Checker<'_> {
         seems: bool,
         dialogue: &mut Dialogue<'_>,
     ) -> Result<Option<Resumption>, Error> {
-        let Self {
-            root, rules, lang, ..
-        } = *self;
         // Finding the time zone takes a while, and with no root the date is never used.
-        let today = root
-            .map(|_| ZonedDateTime::now().date())
-            .unwrap_or_default();
-        let mut found = match resume::resume(self.message, root, today, rules, lang)? {
+        let today = self.root.map(|_| ZonedDateTime::now().date());
+        let resumer = Resumer {
+            root: self.root,
+            today: today.unwrap_or_default(),
+            rules: self.rules,
+            messages: self.rules.messages(self.lang),
+        };
+        let mut found = match resumer.resume(self.message)? {
             Some(found) if !seems || found.outcome != Outcome::FallThrough => found,
             None if !seems => return Ok(None),
-            _ => resume::implied(self.message, root, today, rules, lang)?,
+            _ => resumer.implied(self.message)?,
         };
-        match dialogue.put(found.decision.take()).zip(root) {
-            Some((option, root)) => found.answered(&option, root, rules, lang).map(Some),
+        match dialogue.put(found.decision.take()) {
+            Some(option) => resumer.answered(found, &option).map(Some),
             None => Ok(Some(found)),
         }
     }

@@ -168,10 +168,10 @@ impl Checks {
             ("resume", self.resume.as_ref().map(|it| it.text(messages))),
             (
                 "belongs_to",
-                self.belongs_to.as_ref().map(|it| it.text(messages)),
+                self.belongs_to.as_ref().map(|it| it.reason.clone() + "\n"),
             ),
             ("docs", self.docs.as_ref().map(|it| it.text(messages))),
-            ("governance", governance.map(|it| it.text(messages))),
+            ("governance", governance.map(|it| it.text())),
             ("handoff", self.handoff.as_ref().map(|it| it.text(messages))),
         ];
         texts.into_iter().filter_map(move |(name, text)| {

@@ -93,7 +93,7 @@ impl Session {
     }
 
     /// Reads later answers against other rules and files. What is already decided stays decided.
-    pub(crate) fn reload(&mut self, project: &Project) {
+    fn reload(&mut self, project: &Project) {
         if Arc::ptr_eq(&project.0, &self.project.0) {
             return;
         }

@@ -5,46 +5,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
-/// The run of backticks or tildes that opens a code block.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Fence {
-    pub mark: char,
-    pub length: usize,
-}
-
-impl Fence {
-    pub fn opened_by(line: &str) -> Option<Self> {
-        let line = line.trim_start();
-        let mark = line.chars().next().filter(|c| matches!(c, '`' | '~'))?;
-        let info = line.trim_start_matches(mark);
-        let length = line.len() - info.len();
-        (length >= 3 && (mark == '~' || !info.contains('`'))).then_some(Self { mark, length })
-    }
-
-    pub fn is_closed_by(self, line: &str) -> bool {
-        let line = line.trim();
-        line.len() >= self.length && line.chars().all(|c| c == self.mark)
-    }
-
-    /// The fence that is open after `line`.
-    pub fn after(open: Option<Self>, line: &str) -> Option<Self> {
-        match open {
-            Some(fence) => open.filter(|_| !fence.is_closed_by(line)),
-            None => Self::opened_by(line),
-        }
-    }
-
-    /// This fence, long enough that nothing in `code` closes it.
-    pub fn around(self, code: &str) -> Self {
-        let longest = code.split(|c| c != self.mark).map(str::len).max();
-        let length = self.length.max(longest.unwrap_or(0) + 1);
-        Self { length, ..self }
-    }
-
-    pub fn written(self) -> String {
-        self.mark.to_string().repeat(self.length)
-    }
-}
+pub(super) use crate::base::fence::Fence;
 
 /// Each line with its line end, and the offset where it starts.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {

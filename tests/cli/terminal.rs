@@ -142,3 +142,37 @@ fn an_edit_saved_during_a_question_is_used_and_a_broken_one_is_kept() {
     assert_eq!(sandbox.read("t.values.yaml.orig"), "sections: [unfinished");
     assert_eq!(sandbox.read("t.values.yaml.orig.2"), edited);
 }
+
+fn json_after(sandbox: &Sandbox, args: &[&str], dialogue: &[(&str, &str)]) -> serde_json::Value {
+    let mut terminal = Terminal::open(sandbox, "dumb", &[args, &["--format", "json"]].concat());
+    for (prompt, typed) in dialogue {
+        terminal.answer(prompt, typed);
+    }
+    serde_json::from_str(&terminal.stdout()).unwrap()
+}
+
+#[test]
+fn every_command_asks_again_after_an_unclear_answer() {
+    let sandbox = Sandbox::new();
+    let retry = |answer| [("> ", "zebra\r"), ("zebra”", answer)];
+
+    let args = ["parse", "sprint", "epic 3, strict review, lenient review"];
+    let parsed = json_after(&sandbox, &args, &retry("strict\r"));
+    assert_eq!(parsed["values"]["review_strictness"], "strict");
+
+    let routed = json_after(&sandbox, &["route", "write the docs"], &retry("2\r"));
+    assert_eq!(routed["docs"]["docsAudience"], "maintainer-dev");
+
+    sandbox.write("sprint-status.yaml", "development_status: {3-1-a: backlog}");
+    let sprint = json_after(&sandbox, &["sprint", "epic3"], &retry("\r"));
+    assert_eq!(sprint["status"], "confirmed");
+
+    sandbox.write(
+        "problems.yaml",
+        "problems: [{id: p, title: T, question: Q, recommended_option_id: a, reason: R,
+          options: [{option_id: a, description: A}, {option_id: b, description: B}]}]",
+    );
+    let dialogue = [("2.", "zebra\r"), ("zebra`", "the last one\r")];
+    let plan = json_after(&sandbox, &["decide", "plan", "problems.yaml"], &dialogue);
+    assert_eq!(plan["answers"][0]["option_id"], "b");
+}

@@ -139,7 +139,7 @@ fn a_session_never_stands_in_for_a_task_that_was_named() {
         ("接着下午的做", Standing::ActiveSession),
         ("my laptop died, keep going", Standing::ActiveSession),
     ] {
-        let found = implied(message, Some(&opened), TODAY, &Rules::builtin(), Lang::En);
+        let found = resumer(Some(&opened), &Rules::builtin()).implied(message);
         assert_eq!(found.unwrap().status, status, "{message}");
     }
     assert_eq!(root.ask("继续进度任务").status, Standing::Completed);

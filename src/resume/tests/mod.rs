@@ -11,6 +11,7 @@ use jiff::civil::date;
 use serde_json::json;
 
 use super::*;
+use crate::Lang;
 
 const TODAY: Date = date(2026, 3, 3);
 
@@ -20,7 +21,18 @@ fn shop() -> PathBuf {
 
 fn asked(message: &str, root: Option<&Path>) -> Option<Resumption> {
     let root = root.map(|root| Root::open(root).unwrap());
-    resume(message, root.as_ref(), TODAY, &Rules::builtin(), Lang::En).unwrap()
+    resumer(root.as_ref(), &Rules::builtin())
+        .resume(message)
+        .unwrap()
+}
+
+fn resumer<'a>(root: Option<&'a Root>, rules: &'a Rules) -> Resumer<'a> {
+    Resumer {
+        root,
+        today: TODAY,
+        rules,
+        messages: rules.messages(Lang::En),
+    }
 }
 
 fn uuid(number: usize) -> String {

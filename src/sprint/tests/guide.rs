@@ -8,7 +8,7 @@ fn typed(request: &str, lines: &[&str]) -> Session {
     let mut session = session(request, &[]);
     session.attend();
     for line in lines {
-        session.answer_typed(line, session.result().proposal);
+        session.answer_typed(line, &session.project.clone());
     }
     session
 }
@@ -91,11 +91,8 @@ fn leaving_rejects() {
 #[test]
 fn a_yes_confirms_only_the_queue_that_was_shown() {
     let mut session = typed("epic4", &[]);
-    let shown = session.result().proposal;
-    session.reload(&project(
-        &SAMPLE.replace("refunds: backlog", "refunds: done"),
-    ));
-    session.answer_typed("y", shown);
+    let edited = project(&SAMPLE.replace("refunds: backlog", "refunds: done"));
+    session.answer_typed("y", &edited);
     let sprint = session.result();
     assert_eq!(sprint.status, Status::Pending);
     assert_eq!(sprint.stories, ["4-2", "4-4"]);
