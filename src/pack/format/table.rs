@@ -19,6 +19,8 @@ pub(crate) struct Table {
     pub rules: Vec<RuleDraft>,
     /// Ids of rules, checks, scopes and verdicts of lower layers to switch off.
     pub disable: Vec<Located>,
+    /// Words that the lower layers no longer know.
+    pub forget: Vec<Located>,
     pub checks: Vec<CheckDraft>,
     /// Who may carry a request out, by name.
     pub runners: Entries<RunnerDraft>,
@@ -59,6 +61,7 @@ impl Table {
             || self.common_rules.is_some()
             || self.show_defaults.is_some()
             || self.markup.is_some()
+            || !self.forget.is_empty()
     }
 }
 
