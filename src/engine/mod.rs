@@ -14,6 +14,7 @@ pub(crate) mod markup;
 mod names;
 mod negation;
 mod numbers;
+mod places;
 mod settle;
 mod shapes;
 mod statements;

@@ -8,12 +8,10 @@ use std::ops::Range;
 
 use crate::base::layout::excerpt;
 use crate::base::limits::REQUEST_BYTES;
+use crate::engine::Reading;
 use crate::engine::chart::Match;
-use crate::engine::{Piece, Reading};
 use crate::pack::Pack;
-use crate::pack::format::table::Cue;
 use crate::pack::text::problem::Problem;
-use crate::pack::text::tokens::Tokens;
 use crate::rules::Rules;
 
 const PACK: &str = "gate";
@@ -54,9 +52,9 @@ impl<'a> Signs<'a> {
         let mut before = Before::default();
         for part in parts(text) {
             reading.read(pack, part, Vec::new())?;
-            let places = places(&reading, reach);
+            let places = reading.places(reach);
             for found in outermost(&reading, pack, topic) {
-                let (tokens, (clause, negated)) = (found.tokens(), places[found.start as usize]);
+                let (tokens, place) = (found.tokens(), places[found.start as usize]);
                 let bytes = reading.tokens.bytes(tokens.clone());
                 let evidence = evidence(pack, &found, topic).filter(|(_, weight)| *weight > 0.0);
                 signs.extend(evidence.map(|(name, _)| Sign {
@@ -64,13 +62,13 @@ impl<'a> Signs<'a> {
                     text: &part[bytes.clone()],
                     bytes: before.bytes + bytes.start..before.bytes + bytes.end,
                     tokens: before.tokens + tokens.start..before.tokens + tokens.end,
-                    clause: before.clauses + clause,
-                    negated,
+                    clause: before.clauses + place.clause,
+                    negated: place.negated,
                 }));
             }
             before.bytes += part.len();
             before.tokens += places.len();
-            before.clauses += places.last().map_or(0, |(clause, _)| clause + 1);
+            before.clauses += places.last().map_or(0, |last| last.clause + 1);
         }
         Ok(Self(signs))
     }
@@ -119,10 +117,9 @@ impl Sign<'_> {
 pub(crate) fn clauses<'t>(text: &'t str, rules: &Rules) -> Result<Vec<&'t str>, Problem> {
     let mut reading = Reading::default();
     reading.read(rules.pack(PACK)?, text, Vec::new())?;
-    let pieces = reading.pieces.iter();
-    let ends = pieces.filter(|piece| ends_clause(piece, &reading.tokens));
-    let ends = ends.map(|piece| reading.tokens.bytes(piece.tokens.clone()));
-    let marks = ends.filter(|end| !has_words(&text[end.clone()]));
+    let marks = reading
+        .breaks()
+        .filter(|end| !has_words(&text[end.clone()]));
     let mut from = 0;
     let before = |end: Range<usize>| text.get(std::mem::replace(&mut from, end.end)..end.start);
     let last = text.len()..text.len();
@@ -183,31 +180,4 @@ fn outermost(reading: &Reading, pack: &Pack, topic: &str) -> Vec<Match> {
         found.path.end <= kept.path.end && (rank(found) != rank(kept) || found.rule == kept.rule)
     });
     matches
-}
-
-/// For each token, its clause and whether a negator reaches it.
-fn places(reading: &Reading, reach: usize) -> Vec<(usize, bool)> {
-    let mut places = Vec::with_capacity(reading.tokens.list.len());
-    let (mut clause, mut negated_until) = (0, 0);
-    for piece in &reading.pieces {
-        let tokens = piece.tokens.clone();
-        places.extend(tokens.map(|token| (clause, token < negated_until)));
-        if ends_clause(piece, &reading.tokens) {
-            (clause, negated_until) = (clause + 1, 0);
-        } else if piece.is(Cue::NotBefore) {
-            negated_until = piece.tokens.end.saturating_add(reach);
-        }
-    }
-    places
-}
-
-/// The dots of `../README.md` end nothing.
-fn ends_clause(piece: &Piece, tokens: &Tokens) -> bool {
-    let is_joined = || {
-        tokens
-            .list
-            .get(piece.tokens.end)
-            .is_some_and(|next| !next.spaced)
-    };
-    piece.is(Cue::Break) && !(tokens.text(piece.tokens.start) == "." && is_joined())
 }
