@@ -14,7 +14,12 @@ fn is_active(lines: &str) -> bool {
 #[test]
 fn a_session_resumes_on_its_day_and_the_next() {
     let root = Root::open(&shop()).unwrap();
-    let on = |day| carry_on(Some(&root), date(2026, 3, day), &Rules::builtin(), Lang::En).unwrap();
+    let rules = Rules::builtin();
+    let on = |day| {
+        let mut resumer = resumer(Some(&root), &rules);
+        resumer.today = date(2026, 3, day);
+        resumer.carry_on().unwrap()
+    };
     assert_eq!(
         [2, 3, 4, 5].map(|day| on(day).verified),
         [false, true, true, false]

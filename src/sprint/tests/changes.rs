@@ -98,7 +98,7 @@ fn at_a_terminal_unread_words_add_no_step() {
             .screen
             .contains("^^^^^^^^^^^^^^^^^^")
     );
-    session.answer_typed("", None);
+    session.answer_typed("", &session.project.clone());
     assert_eq!(session.status(), Status::Confirmed);
 }
 
