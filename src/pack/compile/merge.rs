@@ -65,6 +65,7 @@ pub(crate) struct Draft<'a> {
     pub penalties: Replaced<'a, f64>,
     pub thresholds: Vec<(&'a File, ThresholdsDraft)>,
     pub show_defaults: Option<bool>,
+    pub markup: Option<bool>,
 }
 
 impl<'a> Draft<'a> {
@@ -126,6 +127,7 @@ impl<'a> Draft<'a> {
             problems,
         );
         self.show_defaults = table.show_defaults.or(self.show_defaults);
+        self.markup = table.markup.or(self.markup);
         self.thresholds
             .extend(table.thresholds.map(|thresholds| (file, thresholds)));
     }
