@@ -17,7 +17,7 @@ struct Deployment {
     service: String,
     version: String,
     environment: String,
-    replicas: u8,
+    replicas: Option<u8>,
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -31,6 +31,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Ok(());
     }
 
+    if parsed.intent() != Some("deploy") {
+        println!("Not a deployment: {:?}", parsed.intent());
+        return Ok(());
+    }
+
     let fields = parsed.defaults.iter().chain(parsed.values.iter());
     let fields: Map<_, _> = fields
         .map(|(name, value)| (name.into(), json!(value)))
@@ -41,6 +46,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         environment,
         replicas,
     } = serde_json::from_value(fields.into())?;
+    let replicas = replicas.unwrap_or(2);
     println!("Deploying {replicas} of {service} {version} to {environment}");
     Ok(())
 }

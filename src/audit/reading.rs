@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::engine::confidence::Level;
+use crate::pack::intent::INTENT;
 use crate::parse::Parsed;
 use crate::parse::trace::{TraceEntry, TraceKind};
 use crate::parse::value::Value;
@@ -62,11 +63,13 @@ impl Reading {
 
 impl From<Parsed> for Reading {
     fn from(parsed: Parsed) -> Self {
+        let intent = parsed
+            .intent()
+            .map(|it| (INTENT.into(), Value::Text(it.into())));
         let values = parsed.values.iter();
+        let values = values.map(|(name, value)| (name.into(), value.clone()));
         Self {
-            values: values
-                .map(|(name, value)| (name.into(), value.clone()))
-                .collect(),
+            values: intent.into_iter().chain(values).collect(),
             level: parsed.confidence.level,
             error: parsed.errors.into_iter().next().map(|error| error.kind),
             matches: Match::all(parsed.trace.unwrap_or_default()),
@@ -84,7 +87,7 @@ impl From<Routed> for Reading {
             .iter()
             .filter(|entry| entry.kind == TraceKind::Unknown);
         Self {
-            values: [("intent".into(), Value::Text(routed.intent.as_str().into()))].into(),
+            values: [(INTENT.into(), Value::Text(routed.intent.as_str().into()))].into(),
             level: routed.confidence.level,
             error: None,
             unmatched: unknown.map(|entry| entry.text.clone()).collect(),

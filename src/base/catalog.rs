@@ -8,6 +8,7 @@ use crate::base::layout::shell_word;
 use crate::pack::format::File;
 use crate::pack::format::located::Located;
 use crate::pack::format::table::Wording;
+use crate::pack::format::weighing::is_setting;
 use crate::pack::text::problem::{Message, Problem, msg};
 use crate::pack::text::suggest::nearest;
 
@@ -53,8 +54,11 @@ impl Catalog {
             );
             self.messages.insert(key.to_string(), wording.clone());
         }
+        let is_known = |key: &str| {
+            is_retired(key) || is_setting(key) && key.split('.').next() == Some(&file.pack)
+        };
         for (key, words) in file.table.lists.iter() {
-            problems.extend(unknown_key(LISTS, file, key).filter(|_| !is_retired(key)));
+            problems.extend(unknown_key(LISTS, file, key).filter(|_| !is_known(key)));
             // A copy of a built-in table adds nothing.
             let known = builtin(LISTS, key).unwrap_or_default();
             let new = words.iter().filter(|word| !known.contains(&word.as_str()));
@@ -64,7 +68,7 @@ impl Catalog {
                 .extend(new.cloned());
         }
         for (key, weight) in file.table.weights.iter() {
-            problems.extend(unknown_key(WEIGHTS, file, key).filter(|_| !is_retired(key)));
+            problems.extend(unknown_key(WEIGHTS, file, key).filter(|_| !is_known(key)));
             self.weights.insert(key.to_string(), *weight);
         }
     }

@@ -9,7 +9,6 @@ use super::context::{Context, Format, read_argument};
 use super::output::Failure;
 use super::template::Form;
 use super::terminal::Terminal;
-use super::why_not::Annotated;
 use super::{Exit, batch, flags};
 use crate::audit::log::{Exchange, Log};
 use crate::base::error::Error;
@@ -88,7 +87,9 @@ pub(super) fn run(args: &RouteArgs, context: &Context) -> Result<Exit, Error> {
     if context.format() == Format::Text {
         context.warn(&routed.warnings);
     }
-    let result = with_why_not(&routed, &message, router, args, context)?;
+    let result = args
+        .reading
+        .annotate(&routed, Some(router.request()), context)?;
     let result = form.fill(result, (&routed).into(), context)?;
     let screen = |whole| {
         result
@@ -100,27 +101,6 @@ pub(super) fn run(args: &RouteArgs, context: &Context) -> Result<Exit, Error> {
         _ => context.print(&result, String::new)?,
     }
     Ok(Exit::Done)
-}
-
-fn with_why_not<'a>(
-    routed: &'a Routed,
-    message: &str,
-    router: Router,
-    args: &RouteArgs,
-    context: &Context,
-) -> Result<Annotated<'a, Routed>, Error> {
-    let request = args
-        .reading
-        .why_not
-        .as_ref()
-        .map(|_| router.pieces(message))
-        .transpose()?;
-    let mut result = args.reading.annotate(routed, request.as_ref(), context)?;
-    if let Some(why_not) = &mut result.why_not {
-        let trace = router.explain(true).route(message)?.trace;
-        why_not.weigh(&trace.unwrap_or_default(), context.messages());
-    }
-    Ok(result)
 }
 
 fn new_router(args: &RouteArgs, context: &Context) -> Result<Router, Error> {

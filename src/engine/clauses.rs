@@ -135,6 +135,7 @@ impl Judge<'_> {
         // These raise their own doubt where they have nothing to work on.
         let speaks = |piece: &Piece| {
             piece.role.negates()
+                || piece.intent(self.pack).is_some()
                 || matches!(
                     piece.role,
                     Role::Value | Role::Doubt | Role::Cue(Cue::Correct | Cue::Number | Cue::Or)

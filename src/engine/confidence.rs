@@ -58,6 +58,12 @@ impl Level {
     }
 }
 
+impl Default for Score {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
 impl Score {
     /// For what a person or a file has settled.
     pub(crate) const CERTAIN: Self = Self {
@@ -79,6 +85,14 @@ impl Score {
             _ => Level::Low,
         };
         Self { level, score }
+    }
+
+    /// The less sure of two.
+    pub(crate) fn min(self, other: Self) -> Self {
+        Self {
+            level: self.level.min(other.level),
+            score: self.score.min(other.score),
+        }
     }
 
     pub(crate) fn after<'d>(doubts: impl Iterator<Item = &'d Doubt>, pack: &Pack) -> Self {

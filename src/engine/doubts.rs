@@ -14,6 +14,11 @@ const MOST_COMPARED: usize = 32;
 type Company = FxHashMap<RuleId, bool>;
 
 pub(super) fn raise(reading: &mut Reading, pack: &Pack) {
+    // In a message, a question or a stray word is only more evidence, or none.
+    if reading.is_message {
+        reading.doubts.retain(|doubt| doubt.field.is_some());
+        return of_pieces(reading, pack);
+    }
     if reading.roles.has(Role::Doubt) | reading.roles.has_any([Cue::Or]) {
         of_pieces(reading, pack);
     }
@@ -41,6 +46,7 @@ fn of_piece(reading: &mut Reading, index: usize, pack: &Pack, company: &mut Comp
     let piece = &reading.pieces[index];
     let is_read = piece.account == Account::Read;
     let cause = match piece.rule(pack) {
+        rule if reading.is_message && rule.is_none_or(|rule| rule.is_common) => return,
         Some(rule)
             if let Some(cause) = rule.doubt
                 && doubt_holds(rule, piece, &reading.pieces, company) =>

@@ -3,17 +3,21 @@
 //! `markup` sets notation aside, and `chart` finds the words, `numbers` and `shapes`, and matches
 //! patterns over them. `choose` picks one reading, `clauses` accounts for each of its clauses,
 //! `negation` scopes it, and `statements` and `settle` give its values. `ties`, `doubts`, `subjects`
-//! and `unread` find whatever is left unsure. A [`Reading`] keeps all of that: it is its own trace.
+//! and `unread` find whatever is left unsure. In a pack of evidence, `pasted` and `clues` find what
+//! `weigh` counts. `intents` then ranks. A [`Reading`] keeps all of that: it is its own trace.
 
 pub(crate) mod chart;
 pub(crate) mod choose;
 mod clauses;
+mod clues;
 pub(crate) mod confidence;
 mod doubts;
+mod intents;
 pub(crate) mod markup;
 mod names;
 mod negation;
 mod numbers;
+pub(crate) mod pasted;
 mod settle;
 mod shapes;
 mod statements;
@@ -29,6 +33,7 @@ use chart::Chart;
 use crate::base::limits::REQUEST_BYTES;
 use crate::pack::field::FieldId;
 use crate::pack::format::table::Cue;
+use crate::pack::intent::IntentId;
 use crate::pack::item::Item;
 use crate::pack::text::problem::{Problem, msg};
 use crate::pack::text::tokens::Tokens;
@@ -46,6 +51,14 @@ pub(crate) struct Reading {
     /// In the order said.
     pub statements: Vec<Statement>,
     pub doubts: Vec<Doubt>,
+    /// The intents that it may have.
+    pub intents: weigh::Ranking,
+    /// It is weighed as a whole and states no value, so its clauses need no accounting for.
+    pub is_message: bool,
+    pub pasted: Vec<pasted::Pasted>,
+    /// The evidence before any scope has scaled it, from which a part can be weighed alone.
+    pub clues: Vec<weigh::Clue>,
+    pub weighed: weigh::Weighed,
     /// Every role that a piece has had, where a slip counts as a doubt. A step that needs some
     /// role is spared where there is none.
     roles: Roles,
@@ -127,6 +140,8 @@ pub(crate) enum Origin {
     Key,
     /// The answer to a question.
     Answer,
+    /// No words state it: the verdicts give it, or it is the default intent.
+    Implied,
 }
 
 /// Whether a statement counts, or why not.
@@ -166,27 +181,52 @@ impl Reading {
     /// Reads prose, together with what flags or keys have `given`, which wins over it.
     pub fn read(&mut self, pack: &Pack, prose: &str, given: Vec<Statement>) -> Result<(), Problem> {
         check_length(prose)?;
-        let prose = &markup::read(prose, pack, &mut self.markup);
+        let prose = &if pack.weighing.reads_pasted() {
+            self.markup.clear();
+            self.pasted = pasted::find(prose, &pack.weighing);
+            prose.into()
+        } else {
+            self.pasted.clear();
+            markup::read(prose, pack, &mut self.markup)
+        };
         self.cut(pack, prose)?;
-        ties::raise(self, pack, prose);
-        names::recognise(self, pack);
-        clauses::account(self, pack);
+        self.is_message = pack.weighing.applies && !self.states_a_value(pack);
+        if !self.is_message {
+            ties::raise(self, pack, prose);
+            names::recognise(self, pack);
+            clauses::account(self, pack);
+        }
         negation::scope(self, pack);
+        intents::negate(self, pack);
+        if pack.weighing.applies {
+            self.clues = clues::find(self, pack);
+            self.weighed = weigh::Weighed::of(&self.clues, pack);
+        }
         statements::collect(self, pack, prose);
         statements::add_given(self, given);
+        intents::sift(self, pack);
         settle::settle(self, pack);
         doubts::raise(self, pack);
+        let start = prose.len() - prose.trim_start().len();
+        intents::decide(self, pack, start..start + prose.trim().len());
         Ok(())
     }
 
-    /// The first half of [`read`](Self::read), for a system that weighs the pieces itself.
-    pub fn find_pieces(&mut self, pack: &Pack, text: &str) -> Result<(), Problem> {
-        check_length(text)?;
-        self.markup.clear();
-        self.cut(pack, text)
+    /// Whether any phrase gives a value to a field, the intent aside.
+    fn states_a_value(&self, pack: &Pack) -> bool {
+        let mut matched = self.pieces.iter().filter_map(|piece| piece.matched);
+        matched.any(|(rule, found)| {
+            let slots = self.chart.slots(self.chart.matches[found].path);
+            let fixed = pack.rule(rule).sets.iter().map(|(field, _)| *field);
+            let mut fields = slots.filter_map(|slot| slot.field).chain(fixed);
+            fields.any(|field| Some(field) != pack.intents.field)
+        })
     }
 
-    fn cut(&mut self, pack: &Pack, text: &str) -> Result<(), Problem> {
+    /// Only matches the patterns and chooses among them, for tools that examine the matcher.
+    pub fn cut(&mut self, pack: &Pack, text: &str) -> Result<(), Problem> {
+        check_length(text)?;
+        self.intents.order.clear();
         self.pieces.clear();
         self.statements.clear();
         self.doubts.clear();
@@ -249,11 +289,22 @@ impl Doubt {
             settled: false,
         }
     }
+
+    fn binding(cause: Cause, bytes: Range<usize>, field: Option<FieldId>) -> Self {
+        Self {
+            is_binding: true,
+            ..Self::new(cause, bytes, field)
+        }
+    }
 }
 
 impl Piece {
     pub fn rule<'p>(&self, pack: &'p Pack) -> Option<&'p Rule> {
         self.matched.map(|(rule, _)| pack.rule(rule))
+    }
+
+    fn intent(&self, pack: &Pack) -> Option<IntentId> {
+        self.rule(pack)?.intent
     }
 
     pub fn is(&self, cue: Cue) -> bool {

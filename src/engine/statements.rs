@@ -34,7 +34,10 @@ pub(super) fn collect(reading: &mut Reading, pack: &Pack, text: &str) {
                 correcting = false;
             }
             // A verb may imply a value, as "rerun" does, unless the verb is negated.
-            Role::Cue(Cue::Action) if !follows_negation(&reading.pieces[..index]) => {
+            Role::Cue(Cue::Action)
+                if reading.pieces[index].polarity != Polarity::Negated
+                    && !follows_negation(&reading.pieces[..index]) =>
+            {
                 add_piece(reading, index, pack, text, &mut statements)
             }
             _ => {}

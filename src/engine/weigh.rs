@@ -4,12 +4,38 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use crate::pack::RuleId;
+use super::confidence::Score;
 use crate::pack::format::weighing::Near;
+use crate::pack::intent::IntentId;
 use crate::pack::weighing::{Kinds, Scope, Verdict, Weighing};
+use crate::pack::{Pack, RuleId};
 
 /// Evidence lighter than this still counts in the totals, but meets no scope's condition.
 const PRESENT: f64 = 0.5;
+/// Evidence lighter than this is not worth quoting, and breaks no tie.
+pub(crate) const NOTABLE: f64 = 0.3;
+/// The points from which a row is given as a reason.
+const TELLING: f64 = 1.0;
+/// The points from which a value of an `Enum` is taken to apply.
+pub(crate) const APPLIES: f64 = 0.5;
+
+/// Some clues as the scopes leave them, and their totals.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Weighed {
+    pub clues: Vec<Clue>,
+    pub totals: Totals,
+}
+
+impl Weighed {
+    pub fn of(clues: &[Clue], pack: &Pack) -> Self {
+        let (mut clues, mut totals) = (clues.to_vec(), Totals::default());
+        apply_scopes(&mut clues, &pack.weighing);
+        for one in clues.iter().flat_map(|clue| &clue.evidence) {
+            totals.add(one.kind, one.weight);
+        }
+        Self { clues, totals }
+    }
+}
 
 /// A stretch of text that is no filler, and what it is evidence of.
 #[derive(Debug, Clone)]
@@ -18,6 +44,8 @@ pub(crate) struct Clue {
     pub rule: Option<RuleId>,
     pub clause: u32,
     pub sentence: u32,
+    /// A negation reached it, so it is evidence of nothing.
+    pub is_negated: bool,
     pub evidence: SmallVec<[Evidence; 2]>,
     /// The scopes that scaled it, as indexes into the pack's.
     pub scaled_by: SmallVec<[usize; 2]>,
@@ -59,7 +87,7 @@ impl Clue {
 }
 
 /// Scales the clues by every scope that holds. Within a stage, order decides nothing.
-pub(crate) fn apply_scopes(clues: &mut [Clue], weighing: &Weighing) {
+fn apply_scopes(clues: &mut [Clue], weighing: &Weighing) {
     let mut first = 0;
     for stage in weighing.scopes.chunk_by(|a, b| a.stage == b.stage) {
         let views = views(clues);
@@ -149,15 +177,13 @@ impl View {
 #[derive(Debug, Clone)]
 pub(crate) struct Totals([f64; Kinds::BITS as usize]);
 
-impl Totals {
-    pub fn of(clues: &[Clue]) -> Self {
-        let mut totals = Self([0.0; Kinds::BITS as usize]);
-        for one in clues.iter().flat_map(|clue| &clue.evidence) {
-            totals.add(one.kind, one.weight);
-        }
-        totals
+impl Default for Totals {
+    fn default() -> Self {
+        Self([0.0; Kinds::BITS as usize])
     }
+}
 
+impl Totals {
     /// Each piece of evidence closes its share of what is left, so repeats never pass 1.
     pub fn add(&mut self, kinds: Kinds, weight: f64) {
         for index in members(kinds) {
@@ -174,10 +200,100 @@ impl Totals {
     }
 
     /// How far a row of the decision table holds.
-    pub fn support(&self, verdict: &Verdict) -> f64 {
+    fn support(&self, verdict: &Verdict) -> f64 {
         let weakest = members(verdict.when).map(|at| self.0[at]);
         weakest.fold(1.0, f64::min) * (1.0 - self.strongest(verdict.unless))
     }
+
+    /// Each row of the decision table that gives an outcome points, and how many.
+    pub fn rows<'p>(
+        &self,
+        pack: &'p Pack,
+        outcome: &str,
+    ) -> impl Iterator<Item = (&'p Verdict, f64)> {
+        pack.weighing.verdicts.iter().filter_map(move |verdict| {
+            let (_, points) = verdict.adds.iter().find(|(name, _)| name == outcome)?;
+            Some((verdict, points * self.support(verdict))).filter(|row| row.1 != 0.0)
+        })
+    }
+
+    pub fn points(&self, pack: &Pack, outcome: &str) -> f64 {
+        self.rows(pack, outcome).map(|(_, points)| points).sum()
+    }
+
+    /// The kinds of evidence behind the rows that speak for an outcome.
+    pub fn in_favour(&self, pack: &Pack, outcome: &str) -> Kinds {
+        let rows = self.rows(pack, outcome).filter(|row| row.1 >= TELLING);
+        let kinds = rows.fold(0, |kinds, (verdict, _)| kinds | verdict.when);
+        kinds & !pack.weighing.listed("background")
+    }
+
+    /// Ranks the pack's intents, but for one that is known to be wrong.
+    pub fn ranking(&self, pack: &Pack, ruled_out: Option<IntentId>) -> Ranking {
+        let all = pack.intents.all.iter().enumerate();
+        let open = all.filter(|(id, _)| Some(*id) != ruled_out);
+        let scored = open.map(|(id, intent)| (id, self.points(pack, &intent.name)));
+        let mut ranking = Ranking::new(scored.collect(), pack);
+        if let [(first, most), (second, fewer), ..] = ranking.order[..]
+            && most - fewer <= pack.weighing.tie_points
+            && pack.weighing.ties.iter().any(|tie| {
+                (tie.over, tie.winner) == (first, second) && self.strongest(tie.when) >= NOTABLE
+            })
+        {
+            ranking.order.swap(0, 1);
+            ranking.rate(pack);
+        }
+        ranking
+    }
+}
+
+/// Outcomes by their points. A lead of one point makes one e times as likely as another.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Ranking {
+    /// Each outcome's index, with its points. The winner is first.
+    pub order: Vec<(usize, f64)>,
+    /// The winner's share of the odds.
+    pub confidence: Score,
+}
+
+impl Ranking {
+    /// An outcome that is given twice has the more points of the two.
+    pub fn new(mut order: Vec<(usize, f64)>, pack: &Pack) -> Self {
+        // Adding zero turns -0 into 0.
+        order.sort_by(|a, b| (b.1 + 0.0).total_cmp(&(a.1 + 0.0)));
+        let mut seen = rustc_hash::FxHashSet::default();
+        order.retain(|(outcome, _)| seen.insert(*outcome));
+        let confidence = Score::NONE;
+        let mut ranking = Self { order, confidence };
+        ranking.rate(pack);
+        ranking
+    }
+
+    fn rate(&mut self, pack: &Pack) {
+        let share = match self.order[..] {
+            // With no rival, it stands against there being none at all.
+            [(_, points)] => 1.0 / (1.0 + (-points).exp()),
+            _ => self.shares().next().map_or(0.0, |(_, share)| share),
+        };
+        self.confidence = Score::new(share, pack.thresholds);
+    }
+
+    pub fn winner(&self) -> Option<usize> {
+        self.order.first().map(|(outcome, _)| *outcome)
+    }
+
+    pub fn shares(&self) -> impl Iterator<Item = (usize, f64)> {
+        let most = self.order.first().map_or(0.0, |(_, points)| *points);
+        let odds = move |&(outcome, points): &(usize, f64)| (outcome, (points - most).exp());
+        let all: f64 = self.order.iter().map(|one| odds(one).1).sum();
+        let each = self.order.iter().map(odds);
+        each.map(move |(outcome, odds)| (outcome, odds / all))
+    }
+}
+
+/// To two decimals, as results give it.
+pub(crate) fn rounded(number: f64) -> f64 {
+    (number * 100.0).round() / 100.0 + 0.0
 }
 
 fn members(mut kinds: Kinds) -> impl Iterator<Item = usize> {

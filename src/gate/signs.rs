@@ -53,7 +53,7 @@ impl<'a> Signs<'a> {
         let (mut reading, mut signs) = (Reading::default(), Vec::new());
         let mut before = Before::default();
         for part in parts(text) {
-            reading.find_pieces(pack, part)?;
+            reading.cut(pack, part)?;
             let places = places(&reading, reach);
             for found in outermost(&reading, pack, topic) {
                 let (tokens, (clause, negated)) = (found.tokens(), places[found.start as usize]);

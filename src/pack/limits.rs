@@ -4,6 +4,8 @@
 pub(crate) const PATTERN_CHARS: usize = 2_000;
 /// Kinds of evidence that one pack declares.
 pub(crate) const EVIDENCE_KINDS: usize = 128;
+/// Intents in one pack.
+pub(crate) const INTENTS: usize = 1_000;
 /// Levels of brackets in one pattern.
 pub(crate) const PATTERN_DEPTH: usize = 16;
 /// Steps that indexing a pack may take for each word of its patterns, beyond a first million.

@@ -8,6 +8,7 @@ pub(crate) mod compile;
 pub(crate) mod field;
 pub(crate) mod format;
 pub(crate) mod han;
+pub(crate) mod intent;
 pub(crate) mod item;
 pub(crate) mod lexicon;
 pub(crate) mod limits;
@@ -26,6 +27,7 @@ use serde::{Deserialize, Serialize};
 use automaton::Automaton;
 pub(crate) use check::Check;
 use field::{Field, FieldId};
+use intent::{IntentId, Intents};
 use item::Item;
 use lexicon::Lexicon;
 pub(crate) use role::{Role, Roles};
@@ -41,6 +43,7 @@ pub(crate) struct Pack {
     pub fields: Vec<Field>,
     /// The required fields that have no default.
     pub needed: Vec<FieldId>,
+    pub intents: Intents,
     /// Sorted by id, so that file order decides nothing.
     pub rules: Vec<Rule>,
     pub checks: Vec<Check>,
@@ -100,6 +103,10 @@ pub(crate) struct Rule {
     pub source: String,
     pub reason: String,
     pub layer: u16,
+    /// Whether it is one of `common`'s.
+    pub is_common: bool,
+    /// The intent among its `sets`.
+    pub intent: Option<IntentId>,
     pub role: Role,
     /// Its role, and [`Role::Doubt`] too if it raises one.
     pub roles: Roles,
@@ -130,7 +137,7 @@ pub(crate) struct Cause(pub u16);
 
 impl Cause {
     /// The penalties that the engine itself raises, in the order of the constants below.
-    pub const BUILT_IN: [&str; 15] = [
+    pub const BUILT_IN: [&str; 18] = [
         "unknown_words",
         "aside",
         "stray_number",
@@ -146,6 +153,9 @@ impl Cause {
         "conflict",
         "no_order",
         "withdrawn",
+        "question",
+        "close_intents",
+        "other_field",
     ];
     pub const UNKNOWN_WORDS: Self = Self(0);
     pub const ASIDE: Self = Self(1);
@@ -162,6 +172,9 @@ impl Cause {
     pub const CONFLICT: Self = Self(12);
     pub const NO_ORDER: Self = Self(13);
     pub const WITHDRAWN: Self = Self(14);
+    pub const QUESTION: Self = Self(15);
+    pub const CLOSE_INTENTS: Self = Self(16);
+    pub const OTHER_FIELD: Self = Self(17);
 
     /// Whether it is about words that were not read.
     pub fn is_unread(self) -> bool {

@@ -111,10 +111,15 @@ pub(crate) fn origin(field: &str, trace: &[TraceEntry], messages: Messages<'_>) 
     {
         let [rule, source] =
             [&entry.rule, &entry.source].map(|part| part.as_deref().unwrap_or_default());
-        let key = format!(
-            "explain.from.{}",
-            entry.detail.as_deref().unwrap_or_default()
-        );
+        // The detail of a clue is its evidence.
+        let detail = entry
+            .rule
+            .as_ref()
+            .map_or(entry.detail.as_deref(), |_| Some("phrase"));
+        let key = format!("explain.from.{}", detail.unwrap_or("phrase"));
+        let key = messages
+            .find(&key)
+            .map_or("explain.from.phrase".into(), |_| key);
         origins.push(messages.text(msg!(
             key,
             words = excerpt(&entry.text, 40),

@@ -23,7 +23,14 @@ impl Parser {
             return put(out, &self.result());
         }
         let request = &self.request;
-        out.extend_from_slice(br#"{"status":"parsed","values":"#);
+        out.extend_from_slice(br#"{"status":"parsed""#);
+        if let Some(intended) = request.intended() {
+            out.extend_from_slice(br#","intent":"#);
+            put(out, &intended.intent)?;
+            out.extend_from_slice(br#","intents":"#);
+            put(out, &intended.intents)?;
+        }
+        out.extend_from_slice(br#","values":"#);
         by_field(request, out, |field, out| value(request, field, out))?;
         let defaults = request.defaults();
         if !defaults.is_empty() {
@@ -147,6 +154,15 @@ mod tests {
         ] {
             line(&mut parser, text);
         }
+    }
+
+    #[test]
+    fn it_has_the_intents() {
+        let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/examples");
+        let rules = Rules::load(&crate::Layers::new().folder(examples)).unwrap();
+        let mut parser = Parser::new(&rules, "deploy").unwrap();
+        assert!(line(&mut parser, "show the api logs").contains(r#""intent":"logs""#));
+        assert!(line(&mut parser, "lovely weather").contains(r#""intent":null"#));
     }
 
     #[test]

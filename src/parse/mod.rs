@@ -13,6 +13,7 @@
 //! ```
 
 pub(crate) mod explain;
+mod intents;
 mod line;
 pub(crate) mod questions;
 pub(crate) mod request;
@@ -21,6 +22,7 @@ mod screen;
 pub(crate) mod trace;
 pub(crate) mod value;
 
+pub use intents::Ranked;
 use questions::Outcome;
 use request::Request;
 pub use result::{Parsed, Question, Status};

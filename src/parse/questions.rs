@@ -11,6 +11,7 @@ use crate::decision::{Choice, Decision, Draft, Round};
 use crate::engine::confidence::{Level, Score};
 use crate::engine::{Doubt, Fate, Origin};
 use crate::pack::Cause;
+use crate::pack::automaton::Part;
 use crate::pack::field::FieldId;
 use crate::pack::item::{Item, Scalar};
 use crate::pack::text::problem::{Message, msg};
@@ -107,6 +108,9 @@ impl Request {
         let (offers, reason) = match doubt.field {
             Some(field) if doubt.cause == Cause::CONTRADICTION => {
                 (self.values_said(field, messages), "why.said_last")
+            }
+            Some(field) if doubt.cause == Cause::CLOSE_INTENTS => {
+                (self.likely_intents(field, messages), "why.likely")
             }
             _ if let Some(check) = doubt.check => {
                 (self.sides_of_check(check, messages), "why.conflict")
@@ -246,18 +250,23 @@ impl Request {
             .matches
             .iter()
             .filter(|found| reading.tokens.bytes(found.tokens()) == doubt.bytes);
-        let rules: IndexSet<u32> = same_words
-            .filter(|found| found.path.values() == 0)
-            .map(|found| found.rule)
-            .collect();
-        let offers = rules
-            .into_iter()
-            .map(|rule| self.pack.rule(rule))
-            .filter(|rule| !rule.sets.is_empty())
+        let mut rules = IndexSet::new();
+        let is_simple = |path| reading.chart.slots(path).all(|slot| slot.part == Part::One);
+        let offers = same_words
+            .filter(|found| is_simple(found.path) && rules.insert(found.rule))
+            .map(|found| (self.pack.rule(found.rule), found.path))
+            .filter(|(rule, path)| {
+                !rule.sets.is_empty() && (path.values() == 0 || rule.intent.is_some())
+            })
             .take(MOST_OPTIONS - 2)
-            .map(|rule| {
-                let sets: Vec<String> = rule
-                    .sets
+            .map(|(rule, path)| {
+                let filled = reading
+                    .chart
+                    .values(path, &self.pack, &reading.tokens, &self.text);
+                let filled = filled.filter_map(|(slot, value)| Some((slot.field?, value.into())));
+                let values: Vec<(FieldId, Item)> =
+                    rule.sets.iter().cloned().chain(filled).collect();
+                let sets: Vec<String> = values
                     .iter()
                     .map(|(field, item)| format!("{} = {item}", self.pack.field(*field).name))
                     .collect();
@@ -269,7 +278,7 @@ impl Request {
                 Offer::new(
                     format!("rule_{}", rule.id),
                     description,
-                    Effect::Reread(rule.sets.clone()),
+                    Effect::Reread(values),
                 )
             });
         let mut offers: Vec<Offer> = offers.collect();
@@ -362,6 +371,7 @@ impl Request {
                     .field
                     .is_some_and(|field| overridden(field, &other.bytes));
         }
+        reading.doubt_other_fields(&self.pack);
         Outcome::Settled
     }
 }
@@ -373,7 +383,7 @@ impl Doubt {
 }
 
 /// Digits alone would be taken for a position.
-fn option_id(item: &Item) -> String {
+pub(super) fn option_id(item: &Item) -> String {
     match &item.value {
         Scalar::Bool(value) => value.to_string(),
         Scalar::Text(text) if text.starts_with(char::is_alphabetic) => item.to_string(),

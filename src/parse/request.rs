@@ -57,9 +57,9 @@ impl Request {
         self.read_split(text, split)
     }
 
-    /// Finds the pieces of a text and no more, as for a pack whose rules are evidence.
-    pub fn find_pieces(&mut self, text: &str) -> Result<(), Problem> {
-        self.reading.find_pieces(&self.pack, text)?;
+    /// Reads a text in which nothing is a flag or a key.
+    pub fn read_prose(&mut self, text: &str) -> Result<(), Problem> {
+        self.reading.read(&self.pack, text, Vec::new())?;
         text.clone_into(&mut self.text);
         Ok(())
     }
@@ -140,7 +140,7 @@ impl Request {
         Some(values.map(|(_, value)| value.into()).collect())
     }
 
-    /// The fields that it states, in the pack's order.
+    /// The fields that it states, in the pack's order. The intent is given apart.
     pub(super) fn stated_fields(&self) -> impl Iterator<Item = (FieldId, &Field)> {
         let (mut block, mut stated) = (0, self.reading.stated_among(0));
         std::iter::from_fn(move || {
@@ -153,6 +153,7 @@ impl Request {
             stated &= stated - 1;
             Some((id, self.pack.field(id)))
         })
+        .filter(|(id, _)| Some(*id) != self.pack.intents.field)
     }
 
     /// Only what the text states.
@@ -167,8 +168,11 @@ impl Request {
         if !self.pack.shows_defaults {
             return ByName::default();
         }
-        let fields = self.pack.fields_by_id().filter(|(id, _)| !self.states(*id));
+        let (intents, intent) = (&self.pack.intents, self.reading.intent(&self.pack));
+        let is_taken = |id| intent.map_or(intents.field.is_none(), |it| intents.takes(it, id));
+        let fields = self.pack.fields_by_id();
         fields
+            .filter(|(id, _)| is_taken(*id) && !self.states(*id))
             .filter_map(|(_, field)| {
                 Some((field.name.clone(), Value::of(field, field.default.iter())?))
             })
@@ -177,16 +181,26 @@ impl Request {
 
     /// The required fields with no value.
     pub fn missing(&self) -> impl Iterator<Item = FieldId> {
-        let needed = self.pack.needed.iter().copied();
-        needed.filter(|&id| !self.states(id))
+        let intents = &self.pack.intents;
+        let needed: &[FieldId] = match self.reading.intent(&self.pack) {
+            Some(id) => &intents.all[id].needed,
+            None if intents.field.is_some() => &[],
+            None => &self.pack.needed,
+        };
+        needed.iter().copied().filter(|&id| !self.states(id))
     }
 
     pub fn score(&self) -> Score {
-        Score::after(self.reading.open_doubts(), &self.pack)
+        let score = Score::after(self.reading.open_doubts(), &self.pack);
+        score.min(self.reading.intent_score(&self.pack))
     }
 
     pub fn field_score(&self, field: FieldId) -> Score {
-        Score::of_field(field, self.reading.open_doubts(), &self.pack)
+        let score = Score::of_field(field, self.reading.open_doubts(), &self.pack);
+        match self.pack.intents.field == Some(field) {
+            true => score.min(self.reading.intent_score(&self.pack)),
+            false => score,
+        }
     }
 
     pub fn field_scores(&self) -> impl Iterator<Item = (Arc<str>, Score)> {

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Parser;
+use super::intents::Intended;
 use super::questions::{Asking, Outcome};
 use super::request::Concern;
 use super::trace::TraceEntry;
@@ -38,6 +39,8 @@ pub enum Status {
 pub struct Parsed {
     /// How far it has come.
     pub status: Status,
+    #[serde(flatten)]
+    pub(crate) intended: Option<Intended>,
     /// Only what the request, and the answers about it, state.
     pub values: ByName<Value>,
     /// The pack's defaults for the other fields.
@@ -109,6 +112,7 @@ impl Parser {
             .partition(|found| found.severity == crate::Severity::Error);
         Parsed {
             status,
+            intended: request.intended(),
             values: request.values(),
             defaults: request.defaults(),
             confidence: Confidence::new(self.score(), request.field_scores()),
@@ -147,6 +151,7 @@ impl Parser {
             Cause::CONTRADICTION,
             Cause::CONFLICT,
             Cause::AMBIGUOUS_PHRASE,
+            Cause::CLOSE_INTENTS,
         ];
         let doubts = self.request.reading.doubts.iter().enumerate();
         doubts

@@ -1,5 +1,6 @@
 //! A parsed request, for people.
 
+use super::value::Value;
 use super::{Parsed, Parser, explain};
 use crate::base::layout::table;
 use crate::engine::confidence::Score;
@@ -9,9 +10,11 @@ impl Parser {
     pub(crate) fn screen(&self, parsed: &Parsed) -> String {
         let (request, messages) = (&self.request, self.messages());
         let mut rows = Vec::new();
-        for (id, field) in request.pack.fields_by_id() {
+        let mut fields: Vec<_> = request.pack.fields_by_id().collect();
+        fields.sort_by_key(|(id, _)| Some(*id) != request.pack.intents.field);
+        for (id, field) in fields {
             let name = field.name.to_string();
-            if let Some(value) = parsed.values.get(&name) {
+            if let Some(value) = Value::of(field, request.items(id)) {
                 let origin = parsed
                     .trace
                     .as_ref()
@@ -41,12 +44,11 @@ impl Parser {
             score: parsed.confidence.score,
         };
         let mut penalties: Vec<_> = request.penalty_rows(messages).collect();
-        penalties.extend(
-            parsed
-                .values
-                .is_empty()
-                .then(|| vec![messages.label("parse.nothing_stated")]),
-        );
+        let lack = match &parsed.intended {
+            Some(intended) => intended.intent.is_none().then_some("parse.no_intent"),
+            None => parsed.values.is_empty().then_some("parse.nothing_stated"),
+        };
+        penalties.extend(lack.map(|key| vec![messages.label(key)]));
         format!(
             "{}{}\n{}",
             spans.unwrap_or_default(),

@@ -33,7 +33,7 @@ pub struct TraceEntry {
     pub rule: Option<String>,
     /// Where the rule or the default is written, as `file:line`.
     pub source: Option<String>,
-    /// For a value, what gave it: `phrase`, `flag`, `key`, `answer`, `override`, `config` or `default`.
+    /// For a value, what gave it: `phrase`, `flag`, `key`, `answer`, `implied`, `override`, `config` or `default`.
     /// For a cue, which one. For a reading that lost, why.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
@@ -139,6 +139,15 @@ impl Request {
     /// Every stretch of the request in order, each followed by the readings that lost to it.
     pub fn trace(&self) -> Vec<TraceEntry> {
         let reading = &self.reading;
+        if reading.is_message {
+            let intent = reading
+                .intent(&self.pack)
+                .map(|id| &*self.pack.intents.all[id].name);
+            let mut entries = self.trace_clues(&reading.weighed.totals, intent);
+            let wordless = reading.statements.iter().filter(|it| it.piece().is_none());
+            entries.extend(wordless.map(|statement| self.of_statement(statement)));
+            return entries;
+        }
         let mut entries: Vec<TraceEntry> = reading
             .statements
             .iter()
@@ -178,6 +187,7 @@ impl Request {
             Origin::Flag => (None, "flag"),
             Origin::Key => (None, "key"),
             Origin::Answer => (None, "answer"),
+            Origin::Implied => (None, "implied"),
         };
         let mut entry = TraceEntry::new(TraceKind::Lost, &self.text, statement.bytes.clone())
             .by(piece.and_then(|piece| piece.rule(&self.pack)));

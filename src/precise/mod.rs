@@ -32,6 +32,10 @@ impl<'t> Split<'t> {
             given: Vec::new(),
             interactive: false,
         };
+        // What is pasted into a message may look like flags or keys, of which its pack has none.
+        if pack.weighing.applies && pack.fields.iter().all(|field| field.flag.is_none()) {
+            return Ok(split);
+        }
         // Every flag has a dash, and every document a colon or a brace. Most prose has none.
         if memchr::memchr3(b'-', b':', b'{', text.as_bytes()).is_none() {
             return Ok(split);

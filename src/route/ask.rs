@@ -11,7 +11,7 @@ use crate::rules::Messages;
 pub(super) fn decision(judged: &Judged<'_>, ranking: &Ranking, messages: Messages<'_>) -> Decision {
     let winner = ranking.winner();
     let option = |&(intent, _): &(Intent, f64)| {
-        let description = messages.label(&format!("route.option.{intent}"));
+        let description = intent.worded("option", judged.pack, messages);
         Choice::new(intent.as_str(), description)
     };
     let grounds = judged.grounds(winner);

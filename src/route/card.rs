@@ -7,9 +7,10 @@ use serde::Serialize;
 
 use super::checks::Checks;
 use super::intent::Intent;
-use super::judge::{APPLIES, Judged, Ranking};
+use super::judge::{Judged, Ranking};
 use super::profile::Profile;
 use crate::engine::confidence::Level;
+use crate::engine::weigh::APPLIES;
 use crate::gate::id;
 use crate::pack::text::problem::msg;
 use crate::rules::Messages;
@@ -201,12 +202,12 @@ impl Facts<'_> {
 
     fn validation(&self) -> String {
         let is_docs = self.checks.docs.is_some() && self.intent == Intent::Dev;
-        let route = if is_docs {
-            "docs"
-        } else {
-            self.intent.as_str()
+        let general = match is_docs {
+            true => self.messages.label("route.validation.docs"),
+            false => self
+                .intent
+                .worded("validation", self.judged.pack, self.messages),
         };
-        let general = self.messages.label(&format!("route.validation.{route}"));
         let own = self.profile.all("validation");
         let own = own.filter(|_| self.intent.changes_files() && !is_docs);
         self.messages
@@ -216,7 +217,7 @@ impl Facts<'_> {
     fn alternative(&self, intent: Intent) -> Alternative {
         let grounds = self.judged.grounds(intent);
         let reason = if grounds.is_empty() {
-            self.messages.label(&format!("route.lacks.{intent}"))
+            intent.worded("lacks", self.judged.pack, self.messages)
         } else {
             self.messages.text(msg!(
                 "route.outweighed",

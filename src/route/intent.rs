@@ -1,13 +1,20 @@
-//! The eight intents, and the two tags of a chat.
+//! The routes, and the two tags of a chat.
 
+use std::collections::BTreeSet;
 use std::fmt;
+use std::sync::{Mutex, PoisonError};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// The workflow that a message calls for.
+use crate::pack::Pack;
+use crate::pack::text::problem::msg;
+use crate::rules::Messages;
+
+/// The workflow that a message calls for: `dev`, `fix`, `analyze`, `audit`, `self-fix`, `chat`,
+/// `resume`, `other`, or one that a team's table declares.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[serde(from = "String", into = "String")]
 #[non_exhaustive]
 pub enum Intent {
     /// Build, refactor, optimise, migrate or document something.
@@ -26,11 +33,16 @@ pub enum Intent {
     Resume,
     /// Anything else: running, deploying, git, planning.
     Other,
+    /// One that a team's table declares.
+    Own(OwnIntent),
 }
 
+/// The name of a team's own intent, which [`Intent::as_str`] gives.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct OwnIntent(&'static str);
+
 impl Intent {
-    /// On equal points the earlier wins.
-    pub(crate) const ALL: [Self; 8] = [
+    const BUILT_IN: [Self; 8] = [
         Self::Fix,
         Self::Dev,
         Self::Chat,
@@ -52,17 +64,55 @@ impl Intent {
             Self::Chat => "chat",
             Self::Resume => "resume",
             Self::Other => "other",
+            Self::Own(OwnIntent(name)) => name,
         }
     }
 
-    /// Whether its workflow ends in changed files.
+    /// Whether its workflow is known to end in changed files.
     pub fn changes_files(self) -> bool {
         matches!(self, Self::Dev | Self::Fix | Self::SelfFix)
     }
 
-    pub(crate) fn named(id: &str) -> Option<Self> {
-        let is_named = |intent: &Self| intent.as_str().eq_ignore_ascii_case(id.trim());
-        Self::ALL.into_iter().find(is_named)
+    /// The intent of this id. A team's id is kept for good, once, so that an intent stays `Copy`.
+    pub(crate) fn of(id: &str) -> Self {
+        static KEPT: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+        let built_in = Self::BUILT_IN.into_iter().find(|it| it.as_str() == id);
+        built_in.unwrap_or_else(|| {
+            let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+            let name = kept
+                .get(id)
+                .copied()
+                .unwrap_or_else(|| id.to_owned().leak());
+            kept.insert(name);
+            Self::Own(OwnIntent(name))
+        })
+    }
+
+    pub(super) fn is_own(self) -> bool {
+        matches!(self, Self::Own(_))
+    }
+
+    /// Its message on a topic. A team's own intents share one, which may hold the label.
+    pub(super) fn worded(self, topic: &str, pack: &Pack, messages: Messages<'_>) -> String {
+        match pack.intents.named(self.as_str()).filter(|_| self.is_own()) {
+            Some(id) => {
+                let label = messages.wording(&pack.intents.all[id].label);
+                messages.text(msg!(format!("route.{topic}.own"), label = label))
+            }
+            None => messages.label(&format!("route.{topic}.{self}")),
+        }
+    }
+}
+
+impl From<String> for Intent {
+    fn from(id: String) -> Self {
+        Self::of(&id)
+    }
+}
+
+impl From<Intent> for String {
+    fn from(intent: Intent) -> Self {
+        intent.as_str().into()
     }
 }
 

@@ -1,44 +1,37 @@
-//! Weighing some clues: the points of each intent, the winner, and how sure that is.
+//! A weighed message, in the terms of routing.
 
 use indexmap::IndexSet;
 
 use super::intent::{ChatTag, Intent};
 use crate::base::layout::excerpt;
 use crate::engine::confidence::{Level, Score};
-use crate::engine::weigh::{Clue, Totals, apply_scopes};
+use crate::engine::weigh::{APPLIES, Clue, NOTABLE, Totals, Weighed};
 use crate::pack::Pack;
-use crate::pack::weighing::{Kinds, Verdict};
+use crate::pack::weighing::Kinds;
 use crate::rules::Rules;
 
 /// Phrases quoted as the evidence for one thing.
 const MOST_QUOTED: usize = 4;
-/// Evidence lighter than this is not worth quoting.
-const QUOTABLE: f64 = 0.3;
-/// The points from which a row is given as a reason.
-const TELLING: f64 = 1.0;
-/// The points from which a tag, a subtype or an artifact is taken to apply.
-pub(super) const APPLIES: f64 = 0.5;
 
-/// A message, or one task of it, as the pack weighs it.
+/// A message, or one task of it, as the engine has weighed it.
 #[derive(Debug, Clone)]
 pub(super) struct Judged<'a> {
     pub text: &'a str,
     pub pack: &'a Pack,
     pub rules: &'a Rules,
-    pub clues: Vec<Clue>,
+    pub clues: &'a [Clue],
+    /// Its own copy, to which a profile adds.
     pub totals: Totals,
 }
 
 impl<'a> Judged<'a> {
-    pub fn new(text: &'a str, clues: &[Clue], pack: &'a Pack, rules: &'a Rules) -> Self {
-        let mut clues = clues.to_vec();
-        apply_scopes(&mut clues, &pack.weighing);
+    pub fn new(text: &'a str, weighed: &'a Weighed, pack: &'a Pack, rules: &'a Rules) -> Self {
         Self {
-            totals: Totals::of(&clues),
+            totals: weighed.totals.clone(),
+            clues: &weighed.clues,
             text,
             pack,
             rules,
-            clues,
         }
     }
 
@@ -54,7 +47,7 @@ impl<'a> Judged<'a> {
     /// The first few phrases that are evidence of these kinds, as typed.
     pub fn quote(&self, kinds: Kinds) -> Vec<String> {
         let mut phrases = IndexSet::new();
-        for clue in self.clues.iter().filter(|c| c.weight(kinds) >= QUOTABLE) {
+        for clue in self.clues.iter().filter(|c| c.weight(kinds) >= NOTABLE) {
             phrases.insert(excerpt(self.text[clue.bytes.clone()].trim(), 40));
             if phrases.len() == MOST_QUOTED {
                 break;
@@ -63,27 +56,12 @@ impl<'a> Judged<'a> {
         phrases.into_iter().collect()
     }
 
-    /// Each row of the decision table that gives an outcome points, and how many.
-    pub fn rows(&self, outcome: &str) -> impl Iterator<Item = (&'a Verdict, f64)> {
-        let verdicts = self.pack.weighing.verdicts.iter();
-        verdicts.filter_map(move |verdict| {
-            let (_, points) = verdict.adds.iter().find(|(name, _)| name == outcome)?;
-            Some((verdict, points * self.totals.support(verdict))).filter(|row| row.1 != 0.0)
-        })
-    }
-
     pub fn points(&self, outcome: &str) -> f64 {
-        self.rows(outcome).map(|(_, points)| points).sum()
-    }
-
-    /// The kinds of evidence behind the rows that speak for an intent.
-    pub fn in_favour(&self, intent: Intent) -> Kinds {
-        let rows = self.rows(intent.as_str()).filter(|row| row.1 >= TELLING);
-        rows.fold(0, |kinds, (verdict, _)| kinds | verdict.when) & !self.listed("route.background")
+        self.totals.points(self.pack, outcome)
     }
 
     pub fn grounds(&self, intent: Intent) -> Vec<String> {
-        self.quote(self.in_favour(intent))
+        self.quote(self.totals.in_favour(self.pack, intent.as_str()))
     }
 
     pub fn ranking(&self) -> Ranking {
@@ -92,24 +70,13 @@ impl<'a> Judged<'a> {
 
     /// The ranking where one intent is known to be wrong.
     pub fn ranking_without(&self, ruled_out: Option<Intent>) -> Ranking {
-        let open = Intent::ALL
-            .into_iter()
-            .filter(|intent| Some(*intent) != ruled_out);
-        let mut order: Vec<_> = open
-            .map(|intent| (intent, self.points(intent.as_str())))
-            .collect();
-        order.sort_by(|a, b| b.1.total_cmp(&a.1));
-        // Fix begins with a search for the cause, so it is the safer of the two to be wrong about.
-        let is_tie = matches!(order[..], [(Intent::Dev, dev), (Intent::Fix, fix), ..]
-            if dev - fix <= self.rules.weight("route.tie")
-                && self.totals.strongest(self.listed("route.signs_of_a_fault")) >= QUOTABLE);
-        if is_tie {
-            order.swap(0, 1);
-        }
-        let odds: f64 = order.iter().map(|(_, n)| (n - order[0].1).exp()).sum();
+        let intents = &self.pack.intents;
+        let ruled_out = ruled_out.and_then(|intent| intents.named(intent.as_str()));
+        let ranking = self.totals.ranking(self.pack, ruled_out);
+        let named = |&(id, points): &(usize, f64)| (Intent::of(&intents.all[id].name), points);
         Ranking {
-            confidence: Score::new(1.0 / odds, self.pack.thresholds),
-            order,
+            order: ranking.order.iter().map(named).collect(),
+            confidence: ranking.confidence,
         }
     }
 
@@ -125,8 +92,8 @@ impl<'a> Judged<'a> {
     }
 
     pub fn subtype(&self, intent: Intent) -> Option<&'a str> {
-        let subtypes = self.rules.list(&format!("route.subtypes.{intent}"));
-        self.best(&subtypes, |name| name)
+        let key = (!intent.is_own()).then(|| format!("route.subtypes.{intent}"))?;
+        self.best(&self.rules.list(&key), |name| name)
     }
 }
 
@@ -139,7 +106,7 @@ pub(super) struct Ranking {
 
 impl Ranking {
     pub fn winner(&self) -> Intent {
-        self.order[0].0
+        self.order.first().map_or(Intent::Other, |first| first.0)
     }
 
     /// Whether an intent wins, and clearly enough that nobody need be asked.

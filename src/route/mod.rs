@@ -1,7 +1,7 @@
-//! Routing a message to a workflow: dev, fix, analyze, audit, self-fix, chat, resume or other.
+//! Routing a message to a workflow: dev, fix, analyze, audit, self-fix, chat, resume, other or a team's own.
 //!
-//! The rules of the `route` pack find evidence, its scopes read each piece in its clause, and its
-//! decision table turns the totals into points for each intent.
+//! The engine ranks the intents of the `route` pack. A [`Router`] holds that ranking against the
+//! project's profile and tasks, and adds the card and the checks.
 //!
 //! ```
 //! use yitu::Rules;
@@ -21,12 +21,10 @@
 mod ask;
 mod card;
 mod checks;
-mod clues;
 mod dialogue;
 mod explain;
 mod intent;
 mod judge;
-mod pasted;
 mod profile;
 mod questions;
 mod result;
@@ -39,7 +37,7 @@ mod tests;
 pub use card::{Alternative, Card, Risk};
 pub use dialogue::Settled;
 pub use explain::{Row, Tally};
-pub use intent::{ChatTag, Intent};
+pub use intent::{ChatTag, Intent, OwnIntent};
 pub use profile::Profile;
 pub use questions::{Finding, Leaning, Questions};
 pub use result::Routed;

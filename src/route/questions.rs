@@ -52,10 +52,10 @@ impl Leaning {
 }
 
 impl Questions {
-    /// `None` for chat and resume, which are settled before the questions are put.
+    /// `None` for chat and resume, which are settled before the questions are put, and for a team's own.
     pub(super) fn of(intent: Intent, judged: &Judged<'_>) -> Option<Self> {
         let leaning = match intent {
-            Intent::Chat | Intent::Resume => return None,
+            Intent::Chat | Intent::Resume | Intent::Own(_) => return None,
             Intent::Dev | Intent::Fix | Intent::SelfFix => Leaning::Change,
             Intent::Analyze | Intent::Audit => Leaning::Analysis,
             Intent::Other => Leaning::Neither,

@@ -24,6 +24,9 @@ use crate::parse::trace::TraceEntry;
 pub struct Routed {
     /// The final route. It is given even where `decision` asks about it.
     pub intent: Intent,
+    /// What it means, for people.
+    #[serde(skip)]
+    pub(crate) meaning: String,
     /// How sure the route is.
     pub confidence: Score,
     /// The route from the message's words alone, before a profile, a root or an answer had a say.

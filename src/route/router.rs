@@ -1,23 +1,19 @@
 //! The steps from a message to its route.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::card::Facts;
 use super::checks::{Checker, Checks};
 use super::dialogue::Dialogue;
-use super::judge::{APPLIES, Judged, Ranking};
-use super::{
-    Intent, PACK, Profile, Questions, Risk, Routed, Task, ask, clues, explain, pasted, tasks,
-};
+use super::judge::{Judged, Ranking};
+use super::{Intent, PACK, Profile, Questions, Risk, Routed, Task, ask, explain, tasks};
 use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::engine::confidence::{Level, Score};
-use crate::engine::weigh::Clue;
-use crate::engine::{Reading, check_length};
+use crate::engine::pasted;
+use crate::engine::weigh::{APPLIES, Weighed};
 use crate::gate::handoff::{Circumstances, hand_off};
 use crate::gate::id;
-use crate::pack::Pack;
 use crate::pack::text::problem::msg;
 use crate::parse::request::Request;
 use crate::resume::{Outcome, Resumption, Root};
@@ -27,8 +23,7 @@ use crate::rules::{Messages, Rules};
 #[derive(Debug, Clone)]
 pub struct Router {
     rules: Rules,
-    pack: Arc<Pack>,
-    reading: Reading,
+    request: Request,
     profile: Profile,
     /// As it was named, and opened.
     root: Option<(PathBuf, Root)>,
@@ -52,8 +47,7 @@ impl Router {
     pub fn new(rules: &Rules) -> Result<Self, Error> {
         Ok(Self {
             rules: rules.clone(),
-            pack: rules.pack(PACK)?.clone(),
-            reading: Reading::default(),
+            request: Request::new(rules.pack(PACK)?.clone()),
             profile: Profile::default(),
             root: None,
             host: None,
@@ -137,21 +131,20 @@ impl Router {
         message: &str,
         answers: &[impl AsRef<str>],
     ) -> Result<Routed, Error> {
-        check_length(message)?;
-        let pasted = pasted::find(message, &self.rules);
-        let clues = clues::find(message, &pasted, &mut self.reading, &self.pack, &self.rules)?;
+        self.request.read_prose(message)?;
+        let Request { pack, reading, .. } = &self.request;
         let messages = (self.rules).messages(self.lang.unwrap_or_else(|| Lang::of(message)));
-        let mut judged = Judged::new(message, &clues, &self.pack, &self.rules);
+        let mut judged = Judged::new(message, &reading.weighed, pack, &self.rules);
         let first_reading = judged.ranking().winner();
         let named = self.profile.named_in(message);
         let known = named.inform(&mut judged);
-        let tasks = self.tasks(&judged, &clues);
+        let tasks = self.tasks(&judged);
 
         let mut dialogue = Dialogue::new(answers.iter().map(AsRef::as_ref), &self.rules);
         let is_broad = tasks.len() + named.all("modules").count() > 1
             || named.all("services").next().is_some();
         let checker = Checker {
-            message: &pasted::in_force(message, &pasted),
+            message: &pasted::in_force(message, &reading.pasted),
             orders_a_change: tasks.iter().any(|task| task.intent == Intent::Dev)
                 || judged.totals.strongest(judged.kind("change")) >= APPLIES,
             root: self.root.as_ref().map(|(_, root)| root),
@@ -183,6 +176,7 @@ impl Router {
         rerouted_by.retain(|_| intent != first_reading);
         Ok(Routed {
             intent,
+            meaning: intent.worded("meaning", pack, messages),
             confidence,
             first_reading,
             rerouted_by,
@@ -205,18 +199,17 @@ impl Router {
             decision,
             lang: messages.lang,
             rules: self.rules.shared_digest(),
-            trace: self
-                .explain
-                .then(|| explain::trace(&judged, &self.reading, intent)),
+            trace: self.explain.then(|| {
+                self.request
+                    .trace_clues(&judged.totals, Some(intent.as_str()))
+            }),
             tally: self.explain.then(|| explain::tally(&judged, &ranking)),
         })
     }
 
-    /// A message parted among the rules, before anything is weighed.
-    pub(crate) fn pieces(&self, message: &str) -> Result<Request, Error> {
-        let mut request = Request::new(self.pack.clone());
-        request.find_pieces(message)?;
-        Ok(request)
+    /// The last message, as the engine read it.
+    pub(crate) fn request(&self) -> &Request {
+        &self.request
     }
 
     /// Resuming is settled first, then the intent, then whatever follows from that.
@@ -232,8 +225,9 @@ impl Router {
         let mut choice = Choice::new(judged, resume.as_ref());
         let question = (choice.confidence.level == Level::Low)
             .then(|| ask::decision(judged, &choice.ranking, messages));
-        let answer = dialogue.put_with(question, &Intent::ALL.map(Intent::as_str));
-        if let Some(intent) = answer.as_deref().and_then(Intent::named) {
+        let ids = Vec::from_iter(judged.pack.intents.all.iter().map(|it| &*it.name));
+        let answer = dialogue.put_with(question, &ids);
+        if let Some(intent) = answer.as_deref().map(Intent::of) {
             if intent == Intent::Resume {
                 resume = checker.resume(true, dialogue)?;
                 choice = Choice::new(judged, resume.as_ref());
@@ -273,15 +267,16 @@ impl Router {
     }
 
     /// Each task is weighed from its own clues, unscaled, so that none colours another.
-    fn tasks(&self, whole: &Judged<'_>, clues: &[Clue]) -> Vec<Task> {
-        let route = |own: &[Clue]| {
-            let mut judged = Judged::new(whole.text, own, &self.pack, &self.rules);
+    fn tasks(&self, whole: &Judged<'_>) -> Vec<Task> {
+        let route = |part: std::ops::Range<usize>| {
+            let own = &self.request.reading.clues[part];
+            let weighed = Weighed::of(own, whole.pack);
+            let mut judged = Judged::new(whole.text, &weighed, whole.pack, &self.rules);
             let words = &whole.text[own.first()?.bytes.start..own.last()?.bytes.end];
             self.profile.named_in(words).inform(&mut judged);
             Task::of(&judged)
         };
-        let parts = tasks::split(whole).into_iter();
-        parts.filter_map(|part| route(&clues[part])).collect()
+        tasks::split(whole).into_iter().filter_map(route).collect()
     }
 
     fn advice(&self, count: usize, messages: Messages<'_>) -> Option<String> {
@@ -297,7 +292,8 @@ impl Router {
     /// Reads with other rules from now on.
     pub(crate) fn set_rules(&mut self, rules: &Rules) -> Result<(), Error> {
         if !self.rules.is(rules) {
-            (self.pack, self.rules) = (rules.pack(PACK)?.clone(), rules.clone());
+            self.request = Request::new(rules.pack(PACK)?.clone());
+            self.rules = rules.clone();
         }
         Ok(())
     }

@@ -57,7 +57,7 @@ impl Routed {
         let mut lines = vec![messages.text(msg!(
             "route.heading",
             intent = self.intent,
-            meaning = messages.label(&format!("route.meaning.{}", self.intent)),
+            meaning = self.meaning,
             confidence = explain::score(self.confidence, messages)
         ))];
         if self.first_reading != self.intent {

@@ -48,7 +48,7 @@ impl Task {
 pub(super) fn split(whole: &Judged<'_>) -> Vec<Range<usize>> {
     let signs = Signs::new(whole);
     let mut tasks: Vec<Part> = Vec::new();
-    for part in signs.parts(&whole.clues) {
+    for part in signs.parts(whole.clues) {
         match tasks.last_mut() {
             Some(task) if !signs.is_new_task(task, &part) => {
                 task.clues.end = part.clues.end;
@@ -67,7 +67,7 @@ pub(super) fn split(whole: &Judged<'_>) -> Vec<Range<usize>> {
     if tasks.len() < 2 {
         return Vec::new();
     }
-    let trimmed = |task: Part| signs.trim(&whole.clues, task.clues);
+    let trimmed = |task: Part| signs.trim(whole.clues, task.clues);
     tasks.into_iter().map(trimmed).collect()
 }
 

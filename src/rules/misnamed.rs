@@ -19,7 +19,8 @@ pub(super) fn check(name: &str, overlays: &[File], compiled: bool) -> Option<Pro
     let nearest = builtin.packs().chain([COMMON]).map(slips).min();
     let nearest = nearest.filter(|(slips, _)| *slips <= MOST_SLIPS);
 
-    let problem = if fields.peek().is_none() {
+    let has_intents = files().any(|file| !file.table.intents.is_empty());
+    let problem = if fields.peek().is_none() && !has_intents {
         let severity = match nearest {
             None if compiled => Severity::Warning,
             _ => Severity::Error,
@@ -32,7 +33,12 @@ pub(super) fn check(name: &str, overlays: &[File], compiled: bool) -> Option<Pro
                 .pack(meant)
                 .is_ok_and(|it| it.field_id(field).is_some())
         };
-        let is_suspect = slips == 0 || fields.any(|(field, _)| is_shared(field));
+        let is_suspect = slips == 0
+            || has_intents
+                && builtin
+                    .pack(meant)
+                    .is_ok_and(|it| it.intents.field.is_some())
+            || fields.any(|(field, _)| is_shared(field));
         is_suspect.then(|| Problem::warning(msg!("rules.pack_nearly_named", name = name)))?
     };
     let problem = problem.nearest(nearest.map(|(_, meant)| meant));

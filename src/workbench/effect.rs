@@ -1,7 +1,6 @@
 //! What a chosen match came to, once the whole request was read.
 
 use crate::engine::{Fate, Origin, Reading, Statement};
-use crate::pack::weighing::Weighing;
 use crate::pack::{Pack, Role, RuleId};
 
 impl Reading {
@@ -21,8 +20,7 @@ impl Reading {
         let piece = &self.pieces[index];
         let mut fates = self.statements_of(index).map(|said| said.fate).peekable();
         match piece.rule(pack).and_then(|rule| rule.doubt) {
-            // Doubts are raised only by reading a request to its end.
-            Some(cause) if piece.role == Role::Doubt && !pack.only_weighs() => {
+            Some(cause) if piece.role == Role::Doubt => {
                 let mut doubts = self.doubts.iter();
                 doubts.any(|doubt| {
                     doubt.cause == cause && doubt.bytes.contains(&self.bytes(index).start)
@@ -30,17 +28,5 @@ impl Reading {
             }
             _ => fates.peek().is_none() || fates.any(|fate| fate == Fate::Stands),
         }
-    }
-}
-
-impl Pack {
-    /// Whether its rules are evidence for a system that weighs the pieces itself.
-    pub(super) fn only_weighs(&self) -> bool {
-        let Weighing {
-            kinds, verdicts, ..
-        } = &self.weighing;
-        let has_evidence =
-            !kinds.is_empty() || self.rules.iter().any(|rule| !rule.evidence.is_empty());
-        has_evidence && (self.fields.is_empty() || !verdicts.is_empty())
     }
 }

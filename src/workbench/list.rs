@@ -1,4 +1,4 @@
-//! What is in force: each pack's fields, rules, checks and classes, and where each is written.
+//! What is in force: each pack's intents, fields, rules, checks and classes, and where each is written.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::bench::Bench;
 use crate::base::error::Error;
 use crate::pack::compile::merge::Written;
-use crate::pack::field::Field;
+use crate::pack::field::{Field, FieldId};
 use crate::pack::format::table::Kind;
 use crate::pack::{Pack, Role, Rule};
 use crate::parse::value::Value;
@@ -26,6 +26,9 @@ pub(crate) struct Listing {
 pub(crate) struct PackListing {
     /// The name of its folder.
     pub name: String,
+    /// In the order declared.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub intents: Vec<IntentEntry>,
     /// In the order declared.
     pub fields: Vec<FieldEntry>,
     /// By id.
@@ -47,6 +50,17 @@ pub(crate) struct Entry {
     pub source: String,
     /// 0 for the built-in tables. Overlays count up from 1.
     pub layer: u16,
+}
+
+/// An intent, at the highest layer that declares it.
+#[derive(Debug, Serialize, JsonSchema)]
+pub(crate) struct IntentEntry {
+    #[serde(flatten)]
+    pub entry: Entry,
+    /// The fields that it takes.
+    pub fields: Vec<String>,
+    /// Those that a request must state.
+    pub required: Vec<String>,
 }
 
 /// A field, at the highest layer that declares it.
@@ -102,8 +116,26 @@ impl PackListing {
         classes.extend(own(draft.shapes.values(), bench));
         let disabled = draft.disabled.values();
         let disabled = disabled.filter(|rule| !draft.rules.contains_key(rule.name.as_str()));
+        let name = |&id: &FieldId| pack.field(id).name.to_string();
+        let intent = |(index, layers): (usize, &Vec<_>)| {
+            let intent = pack.intents.all.get(index)?;
+            let fields = pack.fields_by_id().map(|(id, _)| id);
+            let own =
+                |&id: &FieldId| Some(id) != pack.intents.field && pack.intents.takes(index, id);
+            Some(IntentEntry {
+                entry: Entry::of(layers.last()?),
+                fields: fields.filter(own).map(|id| name(&id)).collect(),
+                required: intent.needed.iter().map(name).collect(),
+            })
+        };
         Self {
             name: pack.name.clone(),
+            intents: draft
+                .intents
+                .values()
+                .enumerate()
+                .filter_map(intent)
+                .collect(),
             fields: fields
                 .filter_map(|(field, layers)| {
                     Some(FieldEntry::of(field, Entry::of(layers.last()?)))
@@ -156,7 +188,7 @@ impl FieldEntry {
 
 fn effect(rule: &Rule, pack: &Pack) -> String {
     let cue = match rule.role {
-        Role::Cue(cue) => Some(format!("cue: {cue:?}")),
+        Role::Cue(cue) if rule.intent.is_none() => Some(format!("cue: {cue:?}")),
         _ => None,
     };
     let doubt = rule

@@ -116,7 +116,7 @@ fn compare_matchers<'t>(bench: &Bench<'_>, texts: impl Iterator<Item = &'t str>)
         .collect();
     let (mut reading, mut count) = (Reading::default(), 0);
     for text in texts {
-        reading.find_pieces(&bench.pack, text).unwrap();
+        reading.cut(&bench.pack, text).unwrap();
         let naive = Naive::new(&grammar, &reading);
         let mut expected = BTreeSet::new();
         for (rule, form) in phrases

@@ -54,7 +54,15 @@ fn screen(pack: &PackListing, with_classes: bool, messages: Messages<'_>) -> Str
         .rules
         .iter()
         .map(|rule| row(&rule.entry, about_rule(rule)));
-    let sections: [(&str, Vec<Vec<String>>); 5] = [
+    let intents = pack.intents.iter().map(|intent| {
+        let required = messages.label("workbench.list.required");
+        let required = Some(format!("{required}: {}", intent.required.join(", ")));
+        let required = required.filter(|_| !intent.required.is_empty());
+        let about = vec![intent.fields.join(", "), required.unwrap_or_default()];
+        row(&intent.entry, about)
+    });
+    let sections: [(&str, Vec<Vec<String>>); 6] = [
+        ("workbench.list.intents", intents.collect()),
         ("workbench.list.fields", fields.collect()),
         ("workbench.list.rules", rules.collect()),
         ("workbench.list.disabled", plain(&pack.disabled)),

@@ -42,7 +42,7 @@ fn every_rule_has_a_reason_and_wins_in_its_examples() {
     {
         let fires = |text: &str| {
             let mut reading = Reading::default();
-            reading.find_pieces(pack, text).unwrap();
+            reading.cut(pack, text).unwrap();
             reading
                 .pieces
                 .iter()

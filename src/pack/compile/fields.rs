@@ -1,11 +1,14 @@
 //! Checking field declarations, and the values that tables give to fields.
 
+use indexmap::IndexSet;
+
 use super::merge::{Draft, Written};
 use crate::pack::Shape;
 use crate::pack::field::{Field, FieldId};
 use crate::pack::format::File;
 use crate::pack::format::located::Located;
 use crate::pack::format::table::{FieldDraft, Kind, Literal, Wording};
+use crate::pack::intent::{INTENT, IntentId, Intents};
 use crate::pack::item::Item;
 use crate::pack::text::problem::{Problem, msg};
 use crate::pack::text::suggest::nearest;
@@ -16,7 +19,19 @@ const MOST_FIELDS: usize = 1000;
 
 pub(super) fn compile(draft: &Draft<'_>, problems: &mut Vec<Problem>) -> Vec<Field> {
     let mut fields: Vec<Field> = Vec::new();
-    for layers in draft.fields.values() {
+    // Intents are the values of a field that needs no declaration.
+    let (name, value) = (Located::new(INTENT), FieldDraft::default());
+    let first = draft.intents.values().flatten().next();
+    let undeclared = first
+        .filter(|_| !draft.fields.contains_key(INTENT))
+        .map(|first| {
+            vec![Written {
+                file: first.file,
+                name: &name,
+                value: &value,
+            }]
+        });
+    for layers in draft.fields.values().chain(&undeclared) {
         let Some(top) = layers.last() else { continue };
         if fields.len() == MOST_FIELDS {
             problems.push(top.error(msg!("rules.too_many_fields", limit = MOST_FIELDS)));
@@ -55,7 +70,15 @@ fn field(
     }
     let name = top.name.as_str();
     let mut fault = |message| problems.push(top.error(message));
+    let intents = Some(&draft.intents).filter(|intents| name == INTENT && !intents.is_empty());
     let (kind, is_list) = match given!(kind) {
+        kind if let Some(intents) = intents => {
+            let mut names: IndexSet<String> = intents.keys().map(ToString::to_string).collect();
+            if let Some(Kind::Enum(more)) = kind {
+                names.extend(more);
+            }
+            (Kind::Enum(names.into_iter().collect()), false)
+        }
         Some(Kind::List(kind)) => (*kind, true),
         kind => (kind.unwrap_or(Kind::Enum(Vec::new())), false),
     };
@@ -100,7 +123,12 @@ fn field(
     let value_labels = layers
         .iter()
         .rev()
-        .flat_map(|layer| layer.value.value_labels.iter());
+        .flat_map(|layer| layer.value.value_labels.iter())
+        .map(|(value, label)| (value, label));
+    let declared = intents
+        .into_iter()
+        .flat_map(|it| it.values().flatten().rev());
+    let intent_labels = declared.filter_map(|it| Some((it.name, it.value.label.as_ref()?)));
     let label = given!(label).unwrap_or_else(|| Wording {
         en: name.into(),
         zh: String::new(),
@@ -125,6 +153,7 @@ fn field(
         folded_names: [name, &label.en, &label.zh].map(folded),
         label,
         value_labels: value_labels
+            .chain(intent_labels)
             .map(|(value, label)| (value.to_string(), label.clone()))
             .collect(),
     };
@@ -154,6 +183,15 @@ pub(crate) fn find(
             .nearest(nearest(name, names()))
     };
     index.map(|index| index as FieldId).ok_or_else(unknown)
+}
+
+/// The intent that a table names.
+pub(super) fn intent(intents: &Intents, file: &File, name: &Located) -> Result<IntentId, Problem> {
+    intents.named(name).ok_or_else(|| {
+        let known = intents.all.iter().map(|intent| &*intent.name);
+        file.error(name, msg!("rules.unknown_intent", name = name))
+            .nearest(nearest(name, known))
+    })
 }
 
 /// A written value as items of `field`.

@@ -6,8 +6,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::IndexMap;
 
 use crate::pack::format::located::{Entries, Located};
-use crate::pack::format::table::{CheckDraft, FieldDraft, RuleDraft, RunnerDraft, ThresholdsDraft};
-use crate::pack::format::weighing::{ScopeDraft, VerdictDraft};
+use crate::pack::format::table::{
+    CheckDraft, FieldDraft, IntentDraft, RuleDraft, RunnerDraft, ThresholdsDraft,
+};
+use crate::pack::format::weighing::{ScopeDraft, VerdictDraft, is_setting};
 use crate::pack::format::{COMMON, File};
 use crate::pack::text::problem::{Message, Problem, msg};
 use crate::pack::text::suggest::nearest_at_first;
@@ -39,12 +41,19 @@ type Extended<'a, T> = BTreeMap<&'a str, Vec<Written<'a, T>>>;
 pub(crate) struct Draft<'a> {
     /// Each field's declarations, lowest layer first.
     pub fields: IndexMap<&'a str, Vec<Written<'a, FieldDraft>>>,
+    /// Each intent's declarations, likewise.
+    pub intents: IndexMap<&'a str, Vec<Written<'a, IntentDraft>>>,
+    /// The lists that the engine reads, without the pack's name.
+    pub lists: BTreeMap<String, Vec<String>>,
+    pub tie_points: f64,
     pub classes: Extended<'a, Vec<Located>>,
     pub slips: Extended<'a, Vec<Located>>,
     pub shapes: Replaced<'a, Located>,
     pub rules: Replaced<'a, RuleDraft>,
     /// The rules that a higher layer switched off.
     pub disabled: Replaced<'a, RuleDraft>,
+    /// Every id that a table switches off.
+    pub switched_off: BTreeSet<&'a str>,
     pub checks: Replaced<'a, CheckDraft>,
     /// The ids of the built-in rules.
     pub built_in: BTreeSet<&'a str>,
@@ -78,6 +87,7 @@ impl<'a> Draft<'a> {
         let mut draft = Self::default();
         for file in own {
             draft.add_tables(file, problems);
+            draft.add_settings(pack, file);
             if takes_common_rules || file.pack != COMMON {
                 draft.add_rules(file, problems);
             }
@@ -91,6 +101,11 @@ impl<'a> Draft<'a> {
             let layers = self.fields.entry(field.name).or_default();
             problems.extend(layers.last().and_then(|earlier| repeated(earlier, &field)));
             layers.push(field);
+        }
+        for intent in entries(file, &table.intents) {
+            let layers = self.intents.entry(intent.name).or_default();
+            problems.extend(layers.last().and_then(|earlier| repeated(earlier, &intent)));
+            layers.push(intent);
         }
         entries(file, &table.classes)
             .for_each(|class| self.classes.entry(class.name).or_default().push(class));
@@ -119,6 +134,22 @@ impl<'a> Draft<'a> {
             .extend(table.thresholds.map(|thresholds| (file, thresholds)));
     }
 
+    fn add_settings(&mut self, pack: &str, file: &File) {
+        let own = |key: &Located| {
+            let name = key.strip_prefix(pack)?.strip_prefix('.')?;
+            is_setting(key).then(|| name.to_owned())
+        };
+        for (key, words) in file.table.lists.iter() {
+            if let Some(name) = own(key) {
+                self.lists.entry(name).or_default().extend_from_slice(words);
+            }
+        }
+        let mut weights = file.table.weights.iter();
+        if let Some((_, points)) = weights.find(|(key, _)| own(key).is_some()) {
+            self.tie_points = *points;
+        }
+    }
+
     fn add_rules(&mut self, file: &'a File, problems: &mut Vec<Problem>) {
         let table = &file.table;
         if file.layer == 0 {
@@ -134,6 +165,7 @@ impl<'a> Draft<'a> {
         let verdicts = rows(file, &table.verdicts, |row| &row.id);
         replace(&mut self.verdicts, verdicts, problems);
         for id in &table.disable {
+            self.switched_off.insert(id);
             if let Some(rule) = self.rules.remove(id.as_str()) {
                 self.disabled.insert(id, rule);
             } else if self.checks.remove(id.as_str()).is_none()
@@ -141,6 +173,7 @@ impl<'a> Draft<'a> {
                 && self.verdicts.remove(id.as_str()).is_none()
                 && !self.disabled.contains_key(id.as_str())
                 && !self.retired.contains(id.as_str())
+                && !(id.strip_prefix("said.")).is_some_and(|name| self.intents.contains_key(name))
             {
                 let weighing = self.scopes.keys().chain(self.verdicts.keys());
                 let ids = self.rules.keys().chain(self.checks.keys()).chain(weighing);

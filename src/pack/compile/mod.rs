@@ -4,6 +4,7 @@
 
 pub(crate) mod fields;
 mod index;
+mod intents;
 mod layout;
 pub(crate) mod merge;
 mod patterns;
@@ -26,15 +27,17 @@ pub(crate) fn compile(name: &str, files: &[&File]) -> Result<Pack, Vec<Problem>>
     let penalties = penalties(&draft, &mut problems);
     let thresholds = thresholds(&draft, &mut problems);
     let runners = runners::compile(&draft, &fields, &mut problems);
-    let weighing = weighing::compile(&draft, &fields, &mut problems);
+    let intents = intents::compile(&draft, &fields, &mut problems);
+    let weighing = weighing::compile(&draft, &fields, &intents, &mut problems);
 
     let mut patterns = Patterns::new(&draft, &fields, &mut problems);
-    let fills_slots = patterns.add_rules();
+    let fills_slots = patterns.add_rules(&intents);
     let (lexicon, shapes, automaton) = patterns.finish();
 
     let mut context = rules::Context {
         draft: &draft,
         fields: &fields,
+        intents: &intents,
         penalties: &penalties,
         problems: &mut problems,
     };
@@ -50,6 +53,7 @@ pub(crate) fn compile(name: &str, files: &[&File]) -> Result<Pack, Vec<Problem>>
                 .map(|(id, _)| id)
                 .collect(),
             fields,
+            intents,
             rules,
             checks,
             runners,

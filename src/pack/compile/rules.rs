@@ -3,9 +3,10 @@
 use super::fields;
 use super::merge::{Draft, Written};
 use crate::pack::field::{Field, FieldId};
-use crate::pack::format::File;
 use crate::pack::format::located::{Entries, Located};
 use crate::pack::format::table::{Cue, Literal, RuleDraft};
+use crate::pack::format::{COMMON, File};
+use crate::pack::intent::Intents;
 use crate::pack::item::Item;
 use crate::pack::text::problem::{Problem, msg};
 use crate::pack::text::suggest::{nearest, nearest_at_first};
@@ -14,6 +15,7 @@ use crate::pack::{Cause, Check, Penalty, Role, Roles, Rule, RuleId};
 pub(super) struct Context<'c, 'a> {
     pub draft: &'c Draft<'a>,
     pub fields: &'c [Field],
+    pub intents: &'c Intents,
     pub penalties: &'c [Penalty],
     pub problems: &'c mut Vec<Problem>,
 }
@@ -31,13 +33,29 @@ impl Context<'_, '_> {
 
     fn rule(&mut self, written: &Written<'_, RuleDraft>, fills_slots: bool) -> Rule {
         let (file, rule) = (written.file, written.value);
-        let has_values = !rule.set.is_empty() || !rule.negated.is_empty();
+        let intents = self.intents;
+        let mut sets = self.values(file, &rule.set);
+        let mut intent = sets.iter().find_map(|(id, item)| intents.of(*id, item));
+        if let Some(name) = &rule.intent
+            && let Some(named) = self.kept(fields::intent(intents, file, name))
+        {
+            match intent.replace(named) {
+                None => sets.extend(intents.field.map(|id| (id, intents.item(named)))),
+                Some(other) if other == named => {}
+                Some(_) => {
+                    (self.problems).push(written.error(msg!("rules.intent_twice", name = rule.id)))
+                }
+            }
+        }
+        let has_values = !rule.set.is_empty() || !rule.negated.is_empty() || rule.intent.is_some();
         let id = rule.id.as_str();
         let is_a_teams_own = !self.draft.built_in.contains(id) && !self.draft.retired.contains(id);
         let role = match rule.cue {
             // A team lists words to say that they are harmless. A copy of a built-in rule says nothing new.
             Some(Cue::Filler) if is_a_teams_own => Role::Cue(Cue::Courtesy),
             Some(cue) => Role::Cue(cue),
+            // What asks for an intent is the pack's verb. A weak phrase only hints at one.
+            None if intent.is_some() && !rule.weak => Role::Cue(Cue::Action),
             None if has_values || fills_slots || !rule.evidence.is_empty() => Role::Value,
             None => Role::Doubt,
         };
@@ -67,9 +85,11 @@ impl Context<'_, '_> {
             source: written.place(),
             reason: rule.reason.clone(),
             layer: file.layer,
+            is_common: file.pack == COMMON,
+            intent,
             role,
             roles,
-            sets: self.values(file, &rule.set),
+            sets,
             negated: self.values(file, &rule.negated),
             doubt: rule.doubt.as_ref().and_then(|name| self.cause(file, name)),
             harmless_in_aside: rule.harmless_in_aside,

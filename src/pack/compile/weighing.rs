@@ -1,31 +1,57 @@
 //! Checking scopes and verdicts against the kinds of evidence that a pack declares.
 
+use std::collections::BTreeSet;
+
+use super::fields;
 use super::merge::{Draft, Written};
 use crate::pack::field::Field;
 use crate::pack::format::File;
 use crate::pack::format::located::Located;
 use crate::pack::format::weighing::{Near, ScopeDraft, VerdictDraft};
+use crate::pack::intent::{Intent, Intents};
 use crate::pack::limits::EVIDENCE_KINDS;
 use crate::pack::text::problem::{Problem, msg};
 use crate::pack::text::suggest::nearest;
-use crate::pack::weighing::{Kinds, Scope, Verdict, Weighing};
+use crate::pack::weighing::{Kinds, SAID_POINTS, Scope, Tie, Verdict, Weighing};
+
+/// As a kind of evidence it stands for a phrase that names any intent, and `said_NAME` for one.
+const SAID: &str = "said";
 
 pub(super) fn compile(
     draft: &Draft<'_>,
     fields: &[Field],
+    intents: &Intents,
     problems: &mut Vec<Problem>,
 ) -> Weighing {
-    if let Some(surplus) = draft.evidence.values().nth(EVIDENCE_KINDS) {
-        problems.push(surplus.error(msg!("rules.too_much_evidence", limit = EVIDENCE_KINDS)));
+    let weighed: &[Intent] = if draft.verdicts.is_empty() {
+        &[]
+    } else {
+        &intents.all
+    };
+    let said = |intent: &Intent| format!("{SAID}_{}", intent.name);
+    let declared = draft.evidence.keys().map(ToString::to_string);
+    let kinds: BTreeSet<String> = declared.chain(weighed.iter().map(said)).collect();
+    if kinds.len() > EVIDENCE_KINDS {
+        let message = msg!("rules.too_much_evidence", limit = EVIDENCE_KINDS);
+        problems.push(match draft.evidence.values().next_back() {
+            Some(last) => last.error(message),
+            None => Problem::error(message),
+        });
         return Weighing::default();
     }
-    let mut resolver = Resolver {
-        weighing: Weighing {
-            kinds: draft.evidence.keys().map(ToString::to_string).collect(),
-            ..Weighing::default()
-        },
-        problems,
+    let has_evidence = draft
+        .rules
+        .values()
+        .any(|rule| !rule.value.evidence.is_empty());
+    let mut weighing = Weighing {
+        applies: !draft.verdicts.is_empty() || has_evidence && fields.is_empty(),
+        kinds: kinds.into_iter().collect(),
+        tie_points: draft.tie_points,
+        lists: draft.lists.clone(),
+        ..Weighing::default()
     };
+    weighing.said = weighed.iter().map(|it| weighing.kind(&said(it))).collect();
+    let mut resolver = Resolver { weighing, problems };
     // A pack that declares no kinds leaves their names to whoever reads its evidence.
     for rule in draft.rules.values().filter(|_| !draft.evidence.is_empty()) {
         for (name, weight) in rule.value.evidence.iter() {
@@ -37,10 +63,40 @@ pub(super) fn compile(
     let mut scopes: Vec<Scope> = scopes.collect();
     scopes.sort_by_key(|scope| scope.stage);
     let verdicts = draft.verdicts.values();
-    let verdicts = verdicts.map(|row| resolver.verdict(row, fields)).collect();
+    let mut verdicts: Vec<Verdict> = verdicts.map(|row| resolver.verdict(row, fields)).collect();
+    let mut ties = Vec::new();
+    for (winner, intent) in weighed.iter().enumerate() {
+        let layers = draft
+            .intents
+            .get(&*intent.name)
+            .map_or(&[][..], Vec::as_slice);
+        let id = format!("{SAID}.{}", intent.name);
+        // A table may write this row itself, to give it other points.
+        if !draft.verdicts.contains_key(id.as_str()) && !draft.switched_off.contains(id.as_str()) {
+            verdicts.push(Verdict {
+                id,
+                source: layers.last().map(Written::place).unwrap_or_default(),
+                reason: String::new(),
+                when: resolver.weighing.said[winner],
+                unless: 0,
+                adds: vec![(intent.name.to_string(), SAID_POINTS)],
+            });
+        }
+        let mut written = layers.iter().rev();
+        if let Some((file, tie)) =
+            written.find_map(|it| Some((it.file, it.value.wins_ties.as_ref()?)))
+        {
+            let when = resolver.kinds(file, &tie.when);
+            match fields::intent(intents, file, &tie.over) {
+                Ok(over) => ties.push(Tie { winner, over, when }),
+                Err(problem) => resolver.problems.push(problem),
+            }
+        }
+    }
     Weighing {
         scopes,
         verdicts,
+        ties,
         ..resolver.weighing
     }
 }
@@ -99,7 +155,10 @@ impl Resolver<'_> {
     }
 
     fn kind(&mut self, file: &File, name: &Located) -> Kinds {
-        let kind = self.weighing.kind(name);
+        let kind = match self.weighing.kind(name) {
+            0 if **name == *SAID => self.weighing.said.iter().fold(0, |all, one| all | one),
+            kind => kind,
+        };
         if kind == 0 {
             let known = nearest(name, self.weighing.kinds.iter().map(String::as_str));
             let problem = file.error(name, msg!("rules.unknown_evidence", name = name));

@@ -6,13 +6,14 @@ use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
 
 use super::located::{Entries, Located};
-use super::weighing::{ScopeDraft, VerdictDraft};
+use super::weighing::{ScopeDraft, TieDraft, VerdictDraft, is_setting};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Table {
     pub version: Option<u32>,
     pub fields: Entries<FieldDraft>,
+    pub intents: Entries<IntentDraft>,
     pub classes: Entries<Vec<Located>>,
     /// Word classes given as a regular expression.
     pub shapes: Entries<Located>,
@@ -51,7 +52,10 @@ impl Table {
         let numbers = self.numerals.len() + self.ordinals.len() + self.penalties.len();
         let lists = self.rules.len() + self.disable.len() + self.checks.len() + self.runners.len();
         let weighing = self.evidence.len() + self.scopes.len() + self.verdicts.len();
-        maps + numbers + lists + weighing > 0
+        let keys = self.lists.iter().map(|(key, _)| key);
+        let mut keys = keys.chain(self.weights.iter().map(|(key, _)| key));
+        maps + numbers + lists + weighing + self.intents.len() > 0
+            || keys.any(|key| is_setting(key))
             || self.thresholds.is_some()
             || self.default_runner.is_some()
             || self.common_rules.is_some()
@@ -101,6 +105,24 @@ pub(crate) struct FieldDraft {
     pub value_labels: Entries<Wording>,
 }
 
+/// One thing that a request may ask for. A higher layer adds to its lists, and replaces the rest.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct IntentDraft {
+    pub label: Option<Wording>,
+    /// The fields that it may have, or `"*"` for any.
+    pub fields: Vec<Located>,
+    /// Those that it must have.
+    pub required: Vec<Located>,
+    /// It may be asked as a question.
+    pub question: Option<bool>,
+    /// It is meant where a request states values and names no intent.
+    pub default: Option<bool>,
+    pub wins_ties: Option<TieDraft>,
+    /// Requests that must have it.
+    pub examples: Vec<Example>,
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Kind {
     Bool,
@@ -123,6 +145,8 @@ pub(crate) struct RuleDraft {
     pub id: Located,
     pub reason: String,
     pub phrases: Vec<Located>,
+    /// The intent that its phrases ask for.
+    pub intent: Option<Located>,
     pub set: Entries<Literal>,
     /// What it sets when negated, where the field's own negation will not do.
     pub negated: Entries<Literal>,

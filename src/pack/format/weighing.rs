@@ -4,6 +4,35 @@ use serde::{Deserialize, Serialize};
 
 use super::located::{Entries, Located};
 
+/// The `lists` and `weights` that the engine reads, each under the name of its pack and a dot.
+const SETTINGS: [&str; 12] = [
+    "background",
+    "code_openings",
+    "error_endings",
+    "heard_in.code",
+    "heard_in.link",
+    "heard_in.log",
+    "heard_in.path",
+    "heard_in.quote",
+    "heard_in.withdrawn",
+    "log_marks",
+    "log_openings",
+    "tie",
+];
+
+pub(crate) fn is_setting(key: &str) -> bool {
+    key.split_once('.')
+        .is_some_and(|(_, name)| SETTINGS.contains(&name))
+}
+
+/// An intent wins `over` another that leads it narrowly, `when` there is any of some evidence.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TieDraft {
+    pub over: Located,
+    pub when: Vec<Located>,
+}
+
 /// Scales some kinds of evidence by the words around them.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -134,7 +134,7 @@ impl<'b> Contest<'b> {
         let [before, after] = [form.opens_clause, form.closes_clause]
             .map(|tied| if tied { "" } else { UNKNOWN_WORD });
         let text = format!("{before} {sample} {after}");
-        self.reading.find_pieces(pack, &text).ok()?;
+        self.reading.cut(pack, &text).ok()?;
         let Reading {
             tokens,
             chart,

@@ -40,7 +40,9 @@ pub(super) fn lint(grammar: &Grammar<'_>, own_flags: &[String]) -> Vec<Problem> 
                 nth: false,
             };
             if field.choices().is_empty()
-                || !(field.required || grammar.classes.contains_key(&slot))
+                || !(field.required
+                    || pack.intents.all.iter().any(|it| it.needed.contains(&id))
+                    || grammar.classes.contains_key(&slot))
             {
                 problems.push(layer.warning(msg!("lint.words_unused", name = field.name)));
             }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use super::Trial;
 use super::expected;
@@ -13,6 +13,7 @@ use crate::base::files::read_source;
 use crate::base::layout::excerpt;
 use crate::base::write::is_stream;
 use crate::engine::confidence::Level;
+use crate::pack::intent::INTENT;
 use crate::pack::text::problem::{Problem, msg};
 use crate::pack::text::source::Source;
 use crate::parse::value::Value;
@@ -31,8 +32,12 @@ pub(crate) struct CaseFile {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Case {
     text: String,
-    /// Every value that the text states. `null` is as good as leaving a field out.
-    values: IndexMap<String, Option<Value>>,
+    /// Its intent, or `null` where none may fit.
+    #[serde(default, deserialize_with = "present")]
+    intent: Option<Option<String>>,
+    /// Every value that the text states. `null` is as good as leaving a field out. A case with an
+    /// `intent` may leave them all unchecked.
+    values: Option<IndexMap<String, Option<Value>>>,
     level: Option<Level>,
     status: Option<Status>,
     #[serde(default)]
@@ -40,6 +45,11 @@ pub(crate) struct Case {
     #[serde(rename = "note", alias = "id")]
     #[schemars(with = "Option<String>")]
     _note: Option<serde::de::IgnoredAny>,
+}
+
+/// Tells a `null` from a key that is left out.
+fn present<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Option<String>>, D::Error> {
+    Option::deserialize(from).map(Some)
 }
 
 impl CaseFile {
@@ -110,10 +120,17 @@ fn bad_line(error: &serde_json::Error) -> Problem {
 impl Case {
     fn faults(&self, parser: &mut Parser) -> Result<Vec<Problem>, Problem> {
         let pack = parser.request().pack.clone();
-        let mut wanted: Vec<_> = pack.fields_by_id().map(|(id, _)| (id, None)).collect();
-        for (name, value) in &self.values {
-            let (id, value) = expected::read(&pack, name, value.as_ref())?;
-            wanted[usize::from(id)].1 = value;
+        let are_checked = self.values.is_some() || self.intent.is_none();
+        let fields = pack.fields_by_id().map(|(id, _)| (id, None));
+        let mut wanted: IndexMap<_, _> = fields
+            .filter(|(id, _)| are_checked && Some(*id) != pack.intents.field)
+            .collect();
+        if let Some(intent) = &self.intent {
+            let intent = intent.clone().map(Value::Text);
+            wanted.extend([expected::read(&pack, INTENT, intent.as_ref())?]);
+        }
+        for (name, value) in self.values.iter().flatten() {
+            wanted.extend([expected::read(&pack, name, value.as_ref())?]);
         }
         let first = parser.parse(&self.text);
         let parsed = self
@@ -133,8 +150,8 @@ impl Case {
             )));
         }
         let faults = wanted
-            .iter()
-            .filter_map(|one| expected::compare(parser.request(), one));
+            .into_iter()
+            .filter_map(|one| expected::compare(parser.request(), &one));
         let faults: Vec<Problem> = faults.collect();
         Ok(match faults.is_empty() {
             true => self

@@ -13,13 +13,16 @@ use crate::pack::format::located::Located;
 use crate::pack::format::table::Literal;
 use crate::pack::text::problem::{Problem, Severity, msg};
 use crate::parse::request::Request;
+use crate::parse::value::Value;
 use crate::rules::Rules;
 use crate::workbench::bench::{Bench, compiled};
 
-/// What one example or counter-example says of its rule.
+/// What one example or counter-example says of its rule, or of its intent.
 struct Claim<'r> {
     file: &'r File,
+    /// The rule's id, or the intent's name.
     rule: &'r str,
+    is_of_an_intent: bool,
     text: &'r Located,
     values: &'r [(Located, Literal)],
     applies: bool,
@@ -29,7 +32,19 @@ struct Claim<'r> {
 fn claims<'r>(bench: &Bench<'r>) -> impl Iterator<Item = Claim<'r>> {
     let files = bench.files.iter().rev();
     let rules = files.flat_map(|&file| file.table.rules.iter().map(move |rule| (file, rule)));
-    rules.flat_map(|(file, rule)| {
+    let of_intents = bench.files.iter().rev().flat_map(|&file| {
+        file.table.intents.iter().flat_map(move |(name, intent)| {
+            intent.examples.iter().map(move |example| Claim {
+                file,
+                rule: name,
+                is_of_an_intent: true,
+                text: &example.text,
+                values: &example.values,
+                applies: true,
+            })
+        })
+    });
+    let of_rules = rules.flat_map(|(file, rule)| {
         let examples = rule
             .examples
             .iter()
@@ -43,11 +58,13 @@ fn claims<'r>(bench: &Bench<'r>) -> impl Iterator<Item = Claim<'r>> {
             .map(move |(text, values, applies)| Claim {
                 file,
                 rule: &rule.id,
+                is_of_an_intent: false,
                 text,
                 values,
                 applies,
             })
-    })
+    });
+    of_rules.chain(of_intents)
 }
 
 /// Examples of the rules in force that expect a field or a value that does not exist.
@@ -68,7 +85,7 @@ pub(super) fn run(bench: &Bench<'_>, rules: &Rules, trial: &mut Trial) {
         let layer = claim.file.layer;
         // A copy of a table repeats its examples.
         if *layer_of_first
-            .entry((claim.rule, claim.text.as_str()))
+            .entry((claim.is_of_an_intent, claim.rule, claim.text.as_str()))
             .or_insert(layer)
             != layer
         {
@@ -82,7 +99,7 @@ pub(super) fn run(bench: &Bench<'_>, rules: &Rules, trial: &mut Trial) {
                 .or_insert_with(|| up_to(layer, bench, rules));
             let as_written = as_written.as_mut();
             let pack = as_written.as_ref().map_or(&bench.pack, |lower| &lower.pack);
-            if pack.rule_named(claim.rule).is_none() {
+            if !claim.is_of_an_intent && pack.rule_named(claim.rule).is_none() {
                 continue; // Its own layer switches it off.
             }
             if as_written.is_some_and(|lower| claim.faults(lower).is_empty()) {
@@ -109,16 +126,17 @@ impl Claim<'_> {
             expected::read(pack, name, Some(&expected::value_of(literal)))
                 .map_err(|problem| placed(problem, self.file, name))
         };
-        self.values.iter().map(read).collect()
+        let intent = pack.intents.field.filter(|_| self.is_of_an_intent);
+        let intent = intent.map(|field| Ok((field, Some(Value::Text(self.rule.into())))));
+        intent
+            .into_iter()
+            .chain(self.values.iter().map(read))
+            .collect()
     }
 
     fn faults(&self, request: &mut Request) -> Vec<Problem> {
         let pack = request.pack.clone();
-        let read = match pack.only_weighs() {
-            true => request.find_pieces(self.text),
-            false => request.read(self.text),
-        };
-        let faults = match (self.expected(&pack), read) {
+        let faults = match (self.expected(&pack), request.read(self.text)) {
             (Err(problem), _) => return vec![problem],
             (_, Err(_)) if !self.applies => Vec::new(),
             (_, Err(problem)) => vec![problem],
@@ -141,6 +159,7 @@ impl Claim<'_> {
         let mut won = rule.into_iter().flat_map(|rule| reading.pieces_of(rule));
         let is_negated = |piece: usize| reading.pieces[piece].polarity == Polarity::Negated;
         let (key, kind) = match self.applies {
+            _ if self.is_of_an_intent => return None,
             true if won.next().is_none() => ("test.missed_rule", MISS),
             false if won.any(|piece| !is_negated(piece) && reading.took_effect(piece, pack)) => {
                 ("test.false_rule", FALSE_ALARM)

@@ -74,16 +74,20 @@ impl WhyNot {
                 attempts => attempts,
             },
         };
-        Ok(Self {
+        let mut why_not = Self {
             rule: id.into(),
             source,
             replaces: written.next(),
             attempts,
-        })
+        };
+        if request.reading.is_message {
+            why_not.weigh(&request.trace(), inquiry.messages);
+        }
+        Ok(why_not)
     }
 
-    /// Adds what became of the rule's evidence, from the trace of the system that weighed it.
-    pub fn weigh(&mut self, trace: &[TraceEntry], messages: Messages<'_>) {
+    /// Adds what became of the rule's evidence.
+    fn weigh(&mut self, trace: &[TraceEntry], messages: Messages<'_>) {
         for attempt in &mut self.attempts {
             let Some(words) = attempt
                 .words

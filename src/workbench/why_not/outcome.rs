@@ -97,7 +97,9 @@ impl Judge<'_> {
             let negates = [Cue::Not, Cue::NotBefore, Cue::NotAfter];
             return (Verdict::Negated, self.nearest_cue(index, &negates));
         }
-        if reading.took_effect(index, self.pack) {
+        // What became of a clue is told by its weights.
+        if reading.is_message && piece.role != Role::Doubt || reading.took_effect(index, self.pack)
+        {
             return (Verdict::Applied, None);
         }
         let said = reading.statements_of(index).next();

@@ -14,6 +14,7 @@ use crate::pack::field::Field;
 use crate::pack::format::File;
 use crate::pack::format::located::Located;
 use crate::pack::format::pattern::{self, Node, Pattern};
+use crate::pack::intent::Intents;
 use crate::pack::lexicon::{Lexicon, Symbol, reserved};
 use crate::pack::text::problem::{Problem, msg};
 use crate::pack::text::suggest::nearest_at_first;
@@ -61,7 +62,7 @@ impl<'c, 'a> Patterns<'c, 'a> {
     }
 
     /// Indexes every rule and the classes that it needs. Says of each rule whether it fills a slot.
-    pub fn add_rules(&mut self) -> Vec<bool> {
+    pub fn add_rules(&mut self, intents: &Intents) -> Vec<bool> {
         let mut rule_uses = Vec::new();
         for (id, rule) in (0..).zip(self.draft.rules.values()) {
             rule.value
@@ -72,7 +73,8 @@ impl<'c, 'a> Patterns<'c, 'a> {
         }
         // A required field is asked for, and the answer may be one of its words.
         for (id, field) in (0..).zip(self.fields) {
-            if field.required && !field.choices().is_empty() {
+            let is_needed = || intents.all.iter().any(|intent| intent.needed.contains(&id));
+            if !field.choices().is_empty() && (field.required || is_needed()) {
                 self.members(id);
             }
         }

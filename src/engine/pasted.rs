@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::pack::text::script::is_han;
-use crate::rules::Rules;
+use crate::pack::weighing::Weighing;
 
 const FENCE: &str = "```";
 /// What opens and closes a stretch that may run over several lines.
@@ -25,7 +25,7 @@ const LONGEST_QUOTE: usize = 300;
 const LOG_HEAD: usize = 48;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Material {
+pub(crate) enum Material {
     Code,
     /// Program output: a log line, a stack trace, the name of an exception.
     Log,
@@ -60,19 +60,19 @@ impl Material {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Pasted {
+pub(crate) struct Pasted {
     pub bytes: Range<usize>,
     pub material: Material,
 }
 
 /// In order, and never overlapping.
-pub(super) fn find(text: &str, rules: &Rules) -> Vec<Pasted> {
+pub(super) fn find(text: &str, weighing: &Weighing) -> Vec<Pasted> {
     let mut finder = Finder {
         text,
-        log_marks: rules.list("route.log_marks"),
-        log_openings: rules.list("route.log_openings"),
-        error_endings: rules.list("route.error_endings"),
-        code_openings: rules.list("route.code_openings"),
+        log_marks: weighing.list("log_marks"),
+        log_openings: weighing.list("log_openings"),
+        error_endings: weighing.list("error_endings"),
+        code_openings: weighing.list("code_openings"),
         has_own_lines: text
             .lines()
             .any(|line| !line.trim().is_empty() && marked(line).is_none()),
@@ -93,7 +93,7 @@ pub(super) fn find(text: &str, rules: &Rules) -> Vec<Pasted> {
 }
 
 /// The message with spaces in place of what is withdrawn.
-pub(super) fn in_force<'t>(text: &'t str, pasted: &[Pasted]) -> Cow<'t, str> {
+pub(crate) fn in_force<'t>(text: &'t str, pasted: &[Pasted]) -> Cow<'t, str> {
     let mut text = Cow::from(text);
     for Pasted { bytes, .. } in pasted
         .iter()
@@ -150,10 +150,10 @@ fn marked(line: &str) -> Option<Material> {
 
 struct Finder<'a> {
     text: &'a str,
-    log_marks: Vec<&'a str>,
-    log_openings: Vec<&'a str>,
-    error_endings: Vec<&'a str>,
-    code_openings: Vec<&'a str>,
+    log_marks: &'a [String],
+    log_openings: &'a [String],
+    error_endings: &'a [String],
+    code_openings: &'a [String],
     /// Some line is neither quoted nor ticked off. Where all are, they are the message.
     has_own_lines: bool,
     found: Vec<Pasted>,
@@ -226,7 +226,7 @@ impl Finder<'_> {
         let head = head.split(is_han).next().unwrap_or_default();
         let stamp = head.trim_start_matches('[').bytes().take(8);
         let is_stamped = stamp.filter(|b| b"0123456789-:/".contains(b)).count() == 8;
-        let is_frame = |word: &&str| line.starts_with(word) && line.contains([':', '(', ',']);
+        let is_frame = |word: &String| line.starts_with(word) && line.contains([':', '(', ',']);
         is_stamped
             || self.log_openings.iter().any(is_frame)
             || self.log_marks.iter().any(|mark| head.contains(mark))
@@ -251,7 +251,7 @@ impl Finder<'_> {
 
     /// What a run of letters and joining marks is, if it is no plain word.
     fn name(&self, name: &str, after: &str) -> Option<Material> {
-        let is_error = |ending: &&str| name.len() > ending.len() && name.ends_with(ending);
+        let is_error = |ending: &String| name.len() > ending.len() && name.ends_with(ending);
         let is_word = |part: &str| part.chars().all(|c| c.is_ascii_alphabetic());
         // "3.Add" is an item of a list, and "done.Now" lacks a space.
         let has_extension = name.rsplit_once('.').is_some_and(|(stem, extension)| {
@@ -305,7 +305,10 @@ mod tests {
     use super::*;
 
     fn found(text: &str) -> Vec<(&str, &str)> {
-        let all = find(text, &Rules::builtin());
+        let all = find(
+            text,
+            &crate::Rules::builtin().pack("route").unwrap().weighing,
+        );
         let shown = |one: Pasted| (one.material.name(), &text[one.bytes]);
         all.into_iter().map(shown).collect()
     }

@@ -1,31 +1,19 @@
-//! From the engine's pieces to clues in clauses and sentences, with pasted material set aside.
+//! From pieces to clues in clauses and sentences, with pasted material set aside.
 
 use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
 use super::pasted::{Material, Pasted};
-use crate::engine::weigh::{Clue, Evidence};
-use crate::engine::{Piece, Reading};
+use super::weigh::{Clue, Evidence};
+use super::{Piece, Polarity, Reading};
 use crate::pack::Pack;
 use crate::pack::format::table::Cue;
-use crate::pack::text::problem::Problem;
 use crate::pack::weighing::Kinds;
-use crate::rules::Rules;
 
 /// The clues of a message, before any scope has scaled them.
-pub(super) fn find(
-    text: &str,
-    pasted: &[Pasted],
-    reading: &mut Reading,
-    pack: &Pack,
-    rules: &Rules,
-) -> Result<Vec<Clue>, Problem> {
-    reading.find_pieces(pack, text)?;
-    let heard_in = |material: Material| {
-        let names = rules.list(&format!("route.heard_in.{}", material.name()));
-        pack.weighing.kinds(names)
-    };
+pub(super) fn find(reading: &Reading, pack: &Pack) -> Vec<Clue> {
+    let heard_in = |it: Material| pack.weighing.listed(&format!("heard_in.{}", it.name()));
     let mut list = List {
         pack,
         heard: Material::ALL.map(heard_in),
@@ -33,7 +21,7 @@ pub(super) fn find(
         clause: 0,
         sentence: 0,
     };
-    let mut pasted = pasted.iter().peekable();
+    let mut pasted = reading.pasted.iter().peekable();
     let mut open: Option<&Pasted> = None;
     for (index, piece) in reading.pieces.iter().enumerate() {
         let mut bytes = reading.bytes(index);
@@ -42,7 +30,7 @@ pub(super) fn find(
             list.clause += 1;
         }
         // Unknown words may run into pasted material, and so may a phrase that begins outside it.
-        let limit = pasted.peek().map_or(text.len(), |next| next.bytes.start);
+        let limit = pasted.peek().map_or(usize::MAX, |next| next.bytes.start);
         if (covered..limit).contains(&bytes.start) {
             bytes.end = bytes.end.min(limit);
             list.add_piece(piece, bytes);
@@ -58,7 +46,7 @@ pub(super) fn find(
         }
     }
     pasted.for_each(|last| list.add_pasted(last));
-    Ok(list.clues)
+    list.clues
 }
 
 struct List<'p> {
@@ -76,6 +64,7 @@ impl List<'_> {
             return;
         }
         let clue = Clue {
+            is_negated: piece.polarity == Polarity::Negated,
             rule: piece.matched.map(|(rule, _)| rule),
             ..self.clue(bytes, evidence(piece, self.pack).collect())
         };
@@ -111,6 +100,7 @@ impl List<'_> {
         Clue {
             bytes,
             rule: None,
+            is_negated: false,
             clause: self.clause,
             sentence: self.sentence,
             evidence,
@@ -119,21 +109,16 @@ impl List<'_> {
     }
 }
 
-/// A rule's evidence. One that sets the intent outright is evidence of having said so.
+/// A rule's evidence. One that names an intent outright is evidence of having said so.
 fn evidence<'p>(piece: &Piece, pack: &'p Pack) -> impl Iterator<Item = Evidence> + use<'p> {
-    let of = |name: &str, weight| Evidence {
-        kind: pack.weighing.kind(name),
-        weight,
-    };
-    piece.rule(pack).into_iter().flat_map(move |rule| {
-        let written = rule
-            .evidence
-            .iter()
-            .map(move |(name, weight)| of(name, *weight));
-        let said = rule
-            .sets
-            .iter()
-            .map(move |(_, value)| of(&format!("said_{value}"), 1.0));
-        written.chain(said)
+    let rule = piece
+        .rule(pack)
+        .filter(|_| piece.polarity != Polarity::Negated);
+    rule.into_iter().flat_map(move |rule| {
+        let written = rule.evidence.iter();
+        let written = written.map(|(name, weight)| (pack.weighing.kind(name), *weight));
+        let said = rule.intent.and_then(|id| pack.weighing.said.get(id));
+        let all = written.chain(said.map(|&kind| (kind, 1.0)));
+        all.map(|(kind, weight)| Evidence { kind, weight })
     })
 }
