@@ -37,9 +37,18 @@ pub(super) fn negate(reading: &mut Reading, pack: &Pack) {
         }
         let start = reading.bytes(negator).start;
         let bytes = reading.bytes(negator.min(index)).start..reading.bytes(negator.max(index)).end;
-        let is_same = |doubt: &&mut Doubt| doubt.bytes.contains(&start);
+        let is_same = |doubt: &&mut Doubt| {
+            let is_negation =
+                [Cause::LOOSE_NEGATION, Cause::UNCLEAR_NEGATION].contains(&doubt.cause);
+            is_negation && doubt.bytes.contains(&start)
+        };
         match reading.doubts.iter_mut().rev().take(REACH).find(is_same) {
-            Some(raised) if !reading.is_message => raised.is_binding = true,
+            Some(raised) if !reading.is_message => {
+                if cause == Cause::LOOSE_NEGATION {
+                    raised.cause = cause;
+                }
+                raised.is_binding = true;
+            }
             _ => reading
                 .doubts
                 .push(Doubt::binding(cause, bytes, pack.intents.field)),

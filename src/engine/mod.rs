@@ -181,13 +181,16 @@ impl Reading {
     /// Reads prose, together with what flags or keys have `given`, which wins over it.
     pub fn read(&mut self, pack: &Pack, prose: &str, given: Vec<Statement>) -> Result<(), Problem> {
         check_length(prose)?;
-        let prose = &if pack.weighing.reads_pasted() {
-            self.markup.clear();
-            self.pasted = pasted::find(prose, &pack.weighing);
-            prose.into()
-        } else {
-            self.pasted.clear();
-            markup::read(prose, pack, &mut self.markup)
+        self.markup.clear();
+        self.pasted.clear();
+        let prose = &match &pack.weighing {
+            weighing if weighing.reads_pasted() => {
+                self.pasted = pasted::find(prose, weighing);
+                prose.into()
+            }
+            // With nothing to decide, a pack only finds evidence, of which notation may be some.
+            weighing if weighing.applies && weighing.verdicts.is_empty() => prose.into(),
+            _ => markup::read(prose, pack, &mut self.markup),
         };
         self.cut(pack, prose)?;
         self.is_message = pack.weighing.applies && !self.states_a_value(pack);

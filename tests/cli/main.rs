@@ -8,6 +8,7 @@ mod files;
 mod gate;
 mod help;
 mod hook;
+mod intents;
 mod limits;
 #[cfg(feature = "mcp")]
 mod mcp;
