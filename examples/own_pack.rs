@@ -17,7 +17,7 @@ struct Deployment {
     service: String,
     version: String,
     environment: String,
-    replicas: Option<u8>,
+    replicas: u8,
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -46,7 +46,6 @@ fn main() -> Result<(), Box<dyn Error>> {
         environment,
         replicas,
     } = serde_json::from_value(fields.into())?;
-    let replicas = replicas.unwrap_or(2);
     println!("Deploying {replicas} of {service} {version} to {environment}");
     Ok(())
 }

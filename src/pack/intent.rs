@@ -29,7 +29,7 @@ pub(crate) struct Intent {
     pub label: Wording,
     /// The fields that it lists, the required ones too.
     pub fields: Vec<FieldId>,
-    /// Those that a request must state, for they have no default.
+    /// Those that a request must state.
     pub needed: Vec<FieldId>,
     pub takes_any: bool,
     pub is_question: bool,

@@ -5,11 +5,13 @@ mod decide;
 mod deploy;
 mod document;
 mod files;
+mod forget;
 mod gate;
 mod help;
 mod hook;
 mod intents;
 mod limits;
+mod lookup;
 #[cfg(feature = "mcp")]
 mod mcp;
 mod missing_rules;

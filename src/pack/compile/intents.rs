@@ -32,14 +32,13 @@ pub(super) fn compile(draft: &Draft<'_>, fields: &[Field], problems: &mut Vec<Pr
     let others = (0..).zip(fields).filter(|(other, _)| *other != id);
     let shared = others.clone().map(|(other, _)| other);
     let shared: Vec<FieldId> = shared.filter(|other| !listed.contains(other)).collect();
-    for (other, _) in others.filter(|(_, field)| field.required) {
+    for (other, _) in others.filter(|(_, field)| field.required && field.default.is_empty()) {
         let takers = all.iter_mut();
         takers
             .filter(|intent| !listed.contains(&other) || intent.fields.contains(&other))
             .for_each(|intent| intent.needed.push(other));
     }
     for Intent { needed, .. } in &mut all {
-        needed.retain(|&other| fields[usize::from(other)].default.is_empty());
         needed.sort_unstable();
         needed.dedup();
     }

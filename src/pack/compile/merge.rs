@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 
+use super::forgotten::Forgotten;
 use crate::pack::format::located::{Entries, Located};
 use crate::pack::format::table::{
     CheckDraft, FieldDraft, IntentDraft, RuleDraft, RunnerDraft, ThresholdsDraft,
@@ -54,6 +55,7 @@ pub(crate) struct Draft<'a> {
     pub disabled: Replaced<'a, RuleDraft>,
     /// Every id that a table switches off.
     pub switched_off: BTreeSet<&'a str>,
+    pub forgotten: Forgotten,
     pub checks: Replaced<'a, CheckDraft>,
     /// The ids of the built-in rules.
     pub built_in: BTreeSet<&'a str>,
@@ -92,11 +94,15 @@ impl<'a> Draft<'a> {
                 draft.add_rules(file, problems);
             }
         }
+        for numerals in [&mut draft.numerals, &mut draft.ordinals] {
+            numerals.retain(|word, it| !draft.forgotten.covers(it.file.layer, word));
+        }
         draft
     }
 
     fn add_tables(&mut self, file: &'a File, problems: &mut Vec<Problem>) {
         let table = &file.table;
+        self.forgotten.add(file, problems);
         for field in entries(file, &table.fields) {
             let layers = self.fields.entry(field.name).or_default();
             problems.extend(layers.last().and_then(|earlier| repeated(earlier, &field)));
