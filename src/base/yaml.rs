@@ -61,6 +61,17 @@ impl Node {
             .map(|(_, value)| value)
     }
 
+    /// As JSON. Of a key that is repeated, the last value counts.
+    pub fn to_json(&self) -> serde_json::Value {
+        match &self.kind {
+            Kind::Null => serde_json::Value::Null,
+            Kind::Text(text) => text.as_str().into(),
+            Kind::Bare(text) => serde_json::from_str(text).unwrap_or_else(|_| text.as_str().into()),
+            Kind::List(members) => members.iter().map(Self::to_json).collect(),
+            Kind::Map(entries) => entries.iter().map(|(key, value)| (key.text().unwrap_or_default(), value.to_json())).collect(),
+        }
+    }
+
     pub fn is_null(&self) -> bool {
         self.kind == Kind::Null
     }

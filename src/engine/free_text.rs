@@ -11,7 +11,7 @@ use crate::pack::{Pack, Role};
 
 pub(super) fn widen(reading: &mut Reading, pack: &Pack) {
     let mut index = 0;
-    while let Some(piece) = reading.pieces.get(index) {
+    while let Some(piece) = reading.pieces.get(index).filter(|_| pack.slots.has_text) {
         let texts = piece.matched.into_iter().flat_map(|(_, found)| reading.chart.bare_texts(reading.chart.matches[found].path));
         let (opens, closes) = texts.fold((false, false), |(opens, closes), text| (opens | (text.start == piece.tokens.start), closes | (text.end == piece.tokens.end)));
         let first = if opens { first_taken(reading, index, pack) } else { index };
