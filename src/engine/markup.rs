@@ -40,7 +40,7 @@ const WITHDRAWING: [(&str, &str); 5] = [
 /// Fills `spans`, and gives the text with notation and withdrawn words blanked, so that offsets hold.
 pub(super) fn read<'t>(text: &'t str, pack: &Pack, spans: &mut Spans) -> Cow<'t, str> {
     spans.clear();
-    if !may_have_markup(text) {
+    if !pack.reads_markup || !may_have_markup(text) {
         return text.into();
     }
     markdown(text, spans);
@@ -66,6 +66,11 @@ pub(super) fn read<'t>(text: &'t str, pack: &Pack, spans: &mut Spans) -> Cow<'t,
             .for_each(|byte| *byte = b' ');
     }
     String::from_utf8(plain).map_or(text.into(), Cow::Owned)
+}
+
+/// Whether two marks may open and close one stretch.
+pub(super) fn are_partners(one: char, other: char) -> bool {
+    QUOTES.contains(&(one, other)) || QUOTES.contains(&(other, one)) || one == other && matches!(one, '*' | '`')
 }
 
 /// Most requests have none, and are spared the Markdown parser.

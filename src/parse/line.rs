@@ -23,7 +23,14 @@ impl Parser {
             return put(out, &self.result());
         }
         let request = &self.request;
-        out.extend_from_slice(br#"{"status":"parsed","values":"#);
+        out.extend_from_slice(br#"{"status":"parsed""#);
+        if let Some(intended) = request.intended() {
+            out.extend_from_slice(br#","intent":"#);
+            put(out, &intended.intent)?;
+            out.extend_from_slice(br#","intents":"#);
+            put(out, &intended.intents)?;
+        }
+        out.extend_from_slice(br#","values":"#);
         by_field(request, out, |field, out| value(request, field, out))?;
         let defaults = request.defaults();
         if !defaults.is_empty() {
@@ -92,6 +99,7 @@ fn value(request: &Request, id: FieldId, out: &mut Vec<u8>) -> Written {
     match value {
         Scalar::Bool(value) => put(out, value),
         Scalar::Int(value) => put(out, value),
+        Scalar::Decimal(bits) => put(out, &f64::from_bits(*bits)),
         Scalar::Text(value) => put(out, &**value),
     }?;
     if field.is_list {
@@ -147,6 +155,15 @@ mod tests {
         ] {
             line(&mut parser, text);
         }
+    }
+
+    #[test]
+    fn it_has_the_intents() {
+        let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/examples");
+        let rules = Rules::load(&crate::Layers::new().folder(examples)).unwrap();
+        let mut parser = Parser::new(&rules, "deploy").unwrap();
+        assert!(line(&mut parser, "show the api logs").contains(r#""intent":"logs""#));
+        assert!(line(&mut parser, "lovely weather").contains(r#""intent":null"#));
     }
 
     #[test]

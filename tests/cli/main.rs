@@ -10,6 +10,8 @@ mod gate;
 mod help;
 mod history;
 mod hook;
+mod imports;
+mod intents;
 mod limits;
 mod lookup;
 #[cfg(feature = "mcp")]

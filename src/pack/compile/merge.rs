@@ -7,8 +7,9 @@ use indexmap::IndexMap;
 
 use super::forgotten::Forgotten;
 use crate::pack::format::located::{Entries, Located};
-use crate::pack::format::table::{CheckDraft, FieldDraft, RuleDraft, RunnerDraft, ThresholdsDraft};
-use crate::pack::format::weighing::{ScopeDraft, VerdictDraft};
+use crate::pack::format::table::{CheckDraft, FieldDraft, IntentDraft, RuleDraft, RunnerDraft, ThresholdsDraft};
+use crate::pack::format::values::{NumberWord, SlotList};
+use crate::pack::format::weighing::{ScopeDraft, VerdictDraft, is_setting};
 use crate::pack::format::{COMMON, File};
 use crate::pack::text::problem::{Message, Problem, msg};
 use crate::pack::text::suggest::nearest_at_first;
@@ -40,12 +41,19 @@ type Extended<'a, T> = BTreeMap<&'a str, Vec<Written<'a, T>>>;
 pub(crate) struct Draft<'a> {
     /// Each field's declarations, lowest layer first.
     pub fields: IndexMap<&'a str, Vec<Written<'a, FieldDraft>>>,
+    /// Each intent's declarations, likewise.
+    pub intents: IndexMap<&'a str, Vec<Written<'a, IntentDraft>>>,
+    /// The lists that the engine reads, without the pack's name.
+    pub lists: BTreeMap<String, Vec<String>>,
+    pub tie_points: f64,
     pub classes: Extended<'a, Vec<Located>>,
     pub slips: Extended<'a, Vec<Located>>,
     pub shapes: Replaced<'a, Located>,
     pub rules: Replaced<'a, RuleDraft>,
     /// The rules that a higher layer switched off.
     pub disabled: Replaced<'a, RuleDraft>,
+    /// Every id that a table switches off.
+    pub switched_off: BTreeSet<&'a str>,
     pub forgotten: Forgotten,
     pub checks: Replaced<'a, CheckDraft>,
     /// The ids of the built-in rules.
@@ -59,9 +67,12 @@ pub(crate) struct Draft<'a> {
     pub verdicts: Replaced<'a, VerdictDraft>,
     pub numerals: Replaced<'a, i64>,
     pub ordinals: Replaced<'a, i64>,
+    pub number_words: Replaced<'a, NumberWord>,
+    pub slot_lists: Extended<'a, SlotList>,
     pub penalties: Replaced<'a, f64>,
     pub thresholds: Vec<(&'a File, ThresholdsDraft)>,
     pub show_defaults: Option<bool>,
+    pub markup: Option<bool>,
 }
 
 impl<'a> Draft<'a> {
@@ -80,6 +91,7 @@ impl<'a> Draft<'a> {
         let mut draft = Self::default();
         for file in own {
             draft.add_tables(file, problems);
+            draft.add_settings(pack, file);
             if takes_common_rules || file.pack != COMMON {
                 draft.add_rules(file, problems);
             }
@@ -98,6 +110,11 @@ impl<'a> Draft<'a> {
             problems.extend(layers.last().and_then(|earlier| repeated(earlier, &field)));
             layers.push(field);
         }
+        for intent in entries(file, &table.intents) {
+            let layers = self.intents.entry(intent.name).or_default();
+            problems.extend(layers.last().and_then(|earlier| repeated(earlier, &intent)));
+            layers.push(intent);
+        }
         entries(file, &table.classes)
             .for_each(|class| self.classes.entry(class.name).or_default().push(class));
         entries(file, &table.slips)
@@ -114,6 +131,8 @@ impl<'a> Draft<'a> {
         replace(&mut self.shapes, entries(file, &table.shapes), problems);
         replace(&mut self.evidence, entries(file, &table.evidence), problems);
         replace(&mut self.numerals, entries(file, &table.numerals), problems);
+        entries(file, &table.slot_lists).for_each(|list| self.slot_lists.entry(list.name).or_default().push(list));
+        replace(&mut self.number_words, entries(file, &table.number_words), problems);
         replace(&mut self.ordinals, entries(file, &table.ordinals), problems);
         replace(
             &mut self.penalties,
@@ -121,8 +140,25 @@ impl<'a> Draft<'a> {
             problems,
         );
         self.show_defaults = table.show_defaults.or(self.show_defaults);
+        self.markup = table.markup.or(self.markup);
         self.thresholds
             .extend(table.thresholds.map(|thresholds| (file, thresholds)));
+    }
+
+    fn add_settings(&mut self, pack: &str, file: &File) {
+        let own = |key: &Located| {
+            let name = key.strip_prefix(pack)?.strip_prefix('.')?;
+            is_setting(key).then(|| name.to_owned())
+        };
+        for (key, words) in file.table.lists.iter() {
+            if let Some(name) = own(key) {
+                self.lists.entry(name).or_default().extend_from_slice(words);
+            }
+        }
+        let mut weights = file.table.weights.iter();
+        if let Some((_, points)) = weights.find(|(key, _)| own(key).is_some()) {
+            self.tie_points = *points;
+        }
     }
 
     fn add_rules(&mut self, file: &'a File, problems: &mut Vec<Problem>) {
@@ -145,6 +181,7 @@ impl<'a> Draft<'a> {
         let verdicts = rows(file, &table.verdicts, |row| &row.id);
         replace(&mut self.verdicts, verdicts, problems);
         for id in &table.disable {
+            self.switched_off.insert(id);
             if let Some(rule) = self.rules.remove(id.as_str()) {
                 self.disabled.insert(id, rule);
             } else if self.checks.remove(id.as_str()).is_none()
@@ -152,6 +189,7 @@ impl<'a> Draft<'a> {
                 && self.verdicts.remove(id.as_str()).is_none()
                 && !self.disabled.contains_key(id.as_str())
                 && !self.retired.contains(id.as_str())
+                && !(id.strip_prefix("said.")).is_some_and(|name| self.intents.contains_key(name))
             {
                 let weighing = self.scopes.keys().chain(self.verdicts.keys());
                 let ids = self.rules.keys().chain(self.checks.keys()).chain(weighing);

@@ -5,6 +5,7 @@
 pub(crate) mod fields;
 mod forgotten;
 mod index;
+mod intents;
 mod layout;
 pub(crate) mod merge;
 mod patterns;
@@ -27,15 +28,18 @@ pub(crate) fn compile(name: &str, files: &[&File]) -> Result<Pack, Vec<Problem>>
     let penalties = penalties(&draft, &mut problems);
     let thresholds = thresholds(&draft, &mut problems);
     let runners = runners::compile(&draft, &fields, &mut problems);
-    let weighing = weighing::compile(&draft, &fields, &mut problems);
+    let intents = intents::compile(&draft, &fields, &mut problems);
+    let weighing = weighing::compile(&draft, &fields, &intents, &mut problems);
 
     let mut patterns = Patterns::new(&draft, &fields, &mut problems);
-    let fills_slots = patterns.add_rules();
+    let fills_slots = patterns.add_rules(&intents);
+    let slots = std::mem::take(&mut patterns.slots);
     let (lexicon, shapes, automaton) = patterns.finish();
 
     let mut context = rules::Context {
         draft: &draft,
         fields: &fields,
+        intents: &intents,
         penalties: &penalties,
         problems: &mut problems,
     };
@@ -44,6 +48,9 @@ pub(crate) fn compile(name: &str, files: &[&File]) -> Result<Pack, Vec<Problem>>
         Some(automaton) if problems.is_empty() => Ok(Pack {
             name: name.into(),
             shows_defaults: draft.show_defaults.unwrap_or(true),
+            slots,
+            has_conditions: rules.iter().any(|rule| rule.requires.len() + rule.excludes.len() > 0),
+            reads_markup: draft.markup.unwrap_or(true),
             is_overlaid: rules.iter().any(|rule| rule.layer > 0),
             needed: (0..)
                 .zip(&fields)
@@ -51,6 +58,7 @@ pub(crate) fn compile(name: &str, files: &[&File]) -> Result<Pack, Vec<Problem>>
                 .map(|(id, _)| id)
                 .collect(),
             fields,
+            intents,
             rules,
             checks,
             runners,
