@@ -1,0 +1,76 @@
+//! What a caller knew at the time of a request, kept so that a replay reads it the same way.
+
+use std::collections::BTreeMap;
+
+use jiff::ZonedDateTime;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json, json};
+
+use crate::base::error::Error;
+use crate::engine::context::{Context, Name, Traits};
+use crate::pack::Pack;
+use crate::pack::format::table::Kind;
+use crate::pack::item::{Item, Scalar};
+use crate::pack::text::tokens::Tokens;
+use crate::parse::given::Lists;
+use crate::parse::value::Value;
+
+/// The time of a request that has none. By the clock, "tomorrow" would be a change every day.
+const STAND_IN_NOW: &str = "2025-01-15T12:00:00";
+
+/// As a batch line gives it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+pub(crate) struct Setting {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    now: Option<String>,
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    context: Map<String, Json>,
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    lists: Map<String, Json>,
+}
+
+impl Setting {
+    /// A list of requests may use the same keys for something of its own.
+    pub fn new(now: Option<&Json>, context: Option<&Json>, lists: Option<&Json>) -> Self {
+        let map = |json: Option<&Json>| json.and_then(Json::as_object).cloned().unwrap_or_default();
+        Self {
+            now: now.and_then(Json::as_str).map(Into::into),
+            context: map(context),
+            lists: map(lists),
+        }
+    }
+
+    /// Of long lists, only the names that stand in what was `said`.
+    pub(super) fn of(context: &Context, pack: Option<&Pack>, said: &str) -> Self {
+        let fold = |text: &str| {
+            let tokens = Tokens::of(text);
+            tokens.folded_text(0..tokens.list.len()).to_owned()
+        };
+        let said = (!context.lists.is_empty()).then(|| fold(said)).unwrap_or_default();
+        let is_said = |name: &&Name| name.aliases.iter().chain([&name.text]).any(|text| said.contains(&fold(text)));
+        let entry = |name: &Name| json!({"text": name.text, "value": value(&name.value), "aliases": name.aliases, "context": keys(&name.traits)});
+        let lists = context.lists.iter().map(|(list, names)| (list.clone(), names.all().iter().filter(is_said).map(entry).collect()));
+        let has_dates = pack.is_some_and(|pack| pack.fields.iter().any(|field| field.kind == Kind::Date));
+        let now = context.now.or_else(|| has_dates.then(|| ZonedDateTime::now().datetime()));
+        Self {
+            now: now.map(|now| format!("{now:.0}")),
+            context: keys(&context.traits),
+            lists: lists.collect(),
+        }
+    }
+
+    pub fn context(&self) -> Result<Context, Error> {
+        let keys = BTreeMap::deserialize(json!(self.context)).unwrap_or_default();
+        let lists = Lists::deserialize(json!(self.lists)).unwrap_or_default();
+        Context::new().under(Some(self.now.as_deref().unwrap_or(STAND_IN_NOW)), &keys, &lists)
+    }
+}
+
+fn value(scalar: &Scalar) -> Json {
+    json!(Value::from(&Item::from(scalar.clone())))
+}
+
+fn keys(traits: &Traits) -> Map<String, Json> {
+    traits.iter().map(|(key, scalar)| (key.clone(), value(scalar))).collect()
+}
