@@ -114,8 +114,8 @@ impl Logged {
         let mut record: Json = serde_json::from_str(entry.text).map_err(damaged)?;
         secrets.scrub(&mut record);
         let input = record["input"].as_str().unwrap_or_default();
-        let mut account = Account::new(&entry.pack, input, &record["result"]);
-        account.answers = secrets.mask_each(&entry.answers);
+        let mut account = Account::new(&entry.key.pack, input, &record["result"]);
+        account.answers = secrets.mask_each(&entry.key.answers);
         account.asked |= !account.answers.is_empty();
         account.trace = Vec::deserialize(&record["trace"]).map_err(damaged)?;
         if !account.answers.is_empty()

@@ -7,40 +7,10 @@ use serde::Serialize;
 
 use super::VERSION;
 use super::reading::Reading;
-use super::requests::{DEFAULT_PACK, Entry, Input, Skipped};
-use super::secrets::Secrets;
+use super::requests::{DEFAULT_PACK, Input, Key, Skipped};
 use crate::base::error::Error;
 use crate::base::write::{self, Existing};
 use crate::pack::text::problem::{Problem, msg};
-
-/// A request to a pack, with its answers.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
-pub(super) struct Key {
-    pub pack: String,
-    pub input: String,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub answers: Vec<String>,
-}
-
-impl Key {
-    pub fn masked(&self, secrets: &Secrets) -> Self {
-        Self {
-            pack: self.pack.clone(),
-            input: secrets.mask(&self.input),
-            answers: secrets.mask_each(&self.answers),
-        }
-    }
-}
-
-impl From<Entry<'_>> for Key {
-    fn from(entry: Entry<'_>) -> Self {
-        Self {
-            pack: entry.pack,
-            input: entry.input,
-            answers: entry.answers,
-        }
-    }
-}
 
 #[derive(Debug, Default)]
 pub(crate) struct Baseline(pub(super) IndexMap<Key, Reading>);
@@ -60,7 +30,7 @@ impl Baseline {
         input.read(DEFAULT_PACK, &mut skipped, |mut entry| {
             let reading = entry.reading.take().filter(|_| !entry.is_audited);
             let reading = reading.ok_or_else(|| entry.error(msg!("diff.not_a_baseline")))?;
-            readings.insert(entry.into(), reading);
+            readings.insert(entry.key, reading);
             Ok(())
         })?;
         match skipped.problems.pop() {

@@ -10,8 +10,8 @@ use serde_json::json;
 
 use super::account::{Account, plain};
 use super::reading::{Reading, Reply};
+use super::setting::Setting;
 use super::steps::{Step, is_answered};
-use crate::parse::trace::TraceKind;
 use crate::parse::value::Value;
 
 /// A value that an answer replaced, or gave where some words had not been understood.
@@ -23,7 +23,7 @@ pub(crate) struct Correction {
     pub from: Option<Value>,
     /// What the answer made it.
     pub to: Value,
-    /// The rule responsible. With none, no rule knew the words.
+    /// The rule responsible. With none, no rule knew the words, or the record does not say.
     pub rule: Option<String>,
     /// Where it was written, as `file:line`.
     pub source: Option<String>,
@@ -54,7 +54,13 @@ pub(super) fn find(account: &Account, first: &Reading) -> Vec<Correction> {
         let from = first.values.get(field).cloned();
         let (culprit, words) = match &from {
             Some(from) if *from == to || is_kept(account, from) => return None,
-            Some(_) => culprit(account, field).map(|step| (Some(step), step.entry.text.clone()))?,
+            Some(_) => {
+                let step = culprit(account, first, field);
+                (
+                    step,
+                    step.map_or(&account.input, |step| &step.entry.text).clone(),
+                )
+            }
             None => (None, first.unmatched.first()?.clone()),
         };
         Some(Correction {
@@ -119,7 +125,7 @@ fn is_kept(account: &Account, stated: &Value) -> bool {
 }
 
 /// The step of the request itself that spoke for the old value.
-fn culprit<'a>(account: &'a Account, field: &str) -> Option<&'a Step> {
+fn culprit<'a>(account: &'a Account, first: &Reading, field: &str) -> Option<&'a Step> {
     let own = || {
         account
             .trace
@@ -136,9 +142,18 @@ fn culprit<'a>(account: &'a Account, field: &str) -> Option<&'a Step> {
             _ => false,
         },
     );
-    // A route's trace marks what speaks for its final intent. The rest is only evidence.
-    stated
-        .or_else(|| own().find(|step| field == "intent" && step.entry.kind == TraceKind::Evidence))
+    // A route's trace marks what speaks for its final intent, and not for its first.
+    stated.or_else(|| own().find(|step| first.grounds.first() == Some(&step.entry.text)))
+}
+
+/// A line of a file of cases.
+#[derive(Serialize)]
+struct Case<'a> {
+    text: &'a str,
+    #[serde(flatten)]
+    setting: &'a Setting,
+    values: IndexMap<String, Value>,
+    note: String,
 }
 
 /// The corrections of a whole log.
@@ -152,7 +167,7 @@ pub(super) struct Ranking {
 
 impl Ranking {
     /// Leaves out what the rules have since been taught, going by how they read the request `now`.
-    pub fn add(&mut self, account: &Account, now: &Reading) {
+    pub fn add(&mut self, account: &Account, setting: &Setting, now: &Reading) {
         let (mut values, mut blamed) = (now.values.clone(), IndexSet::new());
         for correction in &account.corrections {
             if values
@@ -177,7 +192,13 @@ impl Ranking {
             self.by_rule.insert(key, corrected);
         }
         if !blamed.is_empty() {
-            let case = json!({"text": account.input, "values": values, "note": account.answers.join(" / ")});
+            let note = account.answers.join(" / ");
+            let case = json!(Case {
+                text: &account.input,
+                setting,
+                values,
+                note
+            });
             let cases = self.cases.entry(account.pack.clone()).or_default();
             cases.insert(account.input.clone(), format!("{case}\n"));
         }

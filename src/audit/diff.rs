@@ -4,10 +4,11 @@ use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::baseline::Key;
 use super::causes::{self, Cause};
 use super::reading::Reading;
 use super::replies::REPLY_PACK;
+use super::requests::Key;
+use super::setting::Setting;
 use crate::base::diagnostic::Diagnostic;
 use crate::engine::confidence::Level;
 use crate::parse::value::Value;
@@ -51,6 +52,8 @@ pub(crate) struct Change {
     /// The answers that followed it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub answers: Vec<String>,
+    #[serde(flatten)]
+    pub setting: Setting,
     /// How many times it was met.
     pub count: usize,
     /// The old reading. Absent for a request that the baseline lacks.
@@ -128,6 +131,7 @@ impl Change {
             pack: key.pack,
             input: key.input,
             answers: key.answers,
+            setting: key.setting,
             count: 0,
             causes: causes.unwrap_or_default(),
             before,

@@ -10,7 +10,7 @@ use super::account::Logged;
 use super::corrections::{Corrected, Ranking};
 use super::reader::Reader;
 use super::reading::Reading;
-use super::requests::{self, Entry, Input};
+use super::requests::{self, Input};
 use super::secrets::Secrets;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
@@ -88,19 +88,19 @@ pub(crate) fn find(
     let (mut reader, mut requests) = (Reader::new(rules), 0);
     let mut found: HashMap<(String, String), Gap> = HashMap::new();
     let (secrets, mut corrections) = (Secrets::of(rules)?, Ranking::default());
-    let skipped = requests::for_each(inputs, pack, |mut entry| {
-        rules.pack(&entry.pack)?;
+    let skipped = requests::for_each(inputs, pack, |entry| {
+        let request = entry.key.unanswered().masked(&secrets);
+        rules.pack(&request.pack)?;
         requests += 1;
-        entry.input = secrets.mask(&entry.input);
-        let reading = reader.read(&entry.pack, &entry.input, &[]);
-        if !entry.answers.is_empty()
+        let reading = reader.read(&request);
+        if !entry.key.answers.is_empty()
             && let Ok(logged) = Logged::of(&entry, &secrets)
         {
-            corrections.add(&logged.account, &reading);
+            corrections.add(&logged.account, &request.setting, &reading);
         }
-        for (key, sighting) in sightings(&entry.input, &reading) {
-            let gap = found.entry((entry.pack.clone(), key)).or_default();
-            gap.add(&entry, &sighting, reading.level);
+        for (key, sighting) in sightings(&request.input, &reading) {
+            let gap = found.entry((request.pack.clone(), key)).or_default();
+            gap.add(&request.input, &sighting, reading.level);
         }
         Ok(())
     })?;
@@ -128,15 +128,15 @@ pub(crate) fn find(
 }
 
 impl Gap {
-    fn add(&mut self, entry: &Entry<'_>, sighting: &Sighting<'_>, level: Level) {
+    fn add(&mut self, input: &str, sighting: &Sighting<'_>, level: Level) {
         if self.count == 0 {
             (self.phrase, self.neighbours) = (sighting.words.into(), sighting.neighbours);
         }
         for (always, now) in self.neighbours.iter_mut().zip(sighting.neighbours) {
             always.take_if(|always| Some(simplified(*always)) != now.map(simplified));
         }
-        if self.count == 0 || entry.input.len() < self.example.len() {
-            self.example.clone_from(&entry.input);
+        if self.count == 0 || input.len() < self.example.len() {
+            input.clone_into(&mut self.example);
         }
         self.count += 1;
         self.unsure += usize::from(level < Level::High);
@@ -228,7 +228,7 @@ mod tests {
         let table = File::parse("sprint", 1, Arc::new(source)).unwrap();
         let mut reader = Reader::new(&Rules::with_overlays(vec![table], Vec::new()).unwrap());
         for phrase in phrases {
-            let matches = reader.read("sprint", phrase, &[]).matches;
+            let matches = reader.read(&requests::Key::new("sprint", phrase)).matches;
             assert!(matches[0].rule.starts_with("gap."), "{matches:?}");
             assert_eq!(matches[0].text, phrase);
         }

@@ -12,12 +12,15 @@ use serde::{Deserialize, Serialize};
 use super::VERSION;
 use super::reader::Reader;
 use super::reading::Reading;
+use super::requests::Key;
 use super::secrets::Secrets;
+use super::setting::Setting;
 use super::steps::{Phrases, Step, is_answered};
 use crate::base::error::Error;
 use crate::base::limits::FILE_BYTES;
 use crate::base::lines;
 use crate::base::write;
+use crate::engine::context::Context;
 use crate::pack::text::digest;
 use crate::pack::text::problem::{Problem, msg};
 use crate::parse::trace::TraceEntry;
@@ -78,6 +81,7 @@ pub(crate) struct Exchange<'a> {
     id: Option<&'a serde_json::Value>,
     input: &'a str,
     answers: &'a [String],
+    context: Option<&'a Context>,
 }
 
 impl<'a> Exchange<'a> {
@@ -86,6 +90,15 @@ impl<'a> Exchange<'a> {
             id: None,
             input,
             answers,
+            context: None,
+        }
+    }
+
+    /// The time, surroundings and names that it was read with.
+    pub fn within(self, context: &'a Context) -> Self {
+        Self {
+            context: Some(context),
+            ..self
         }
     }
 
@@ -108,6 +121,8 @@ pub(crate) struct Record<'a> {
     id: Option<&'a serde_json::Value>,
     input: &'a str,
     answers: &'a [String],
+    #[serde(flatten)]
+    setting: &'a Setting,
     modifications: Vec<Modification<'a>>,
     result: serde_json::Value,
     trace: Vec<Step>,
@@ -191,10 +206,19 @@ impl Log {
             .as_object_mut()
             .map(|result| result.shift_remove("trace"));
         // Read as it is stored, so that a replay agrees.
-        let (input, answers) = (
-            secrets.mask(exchange.input),
-            secrets.mask_each(exchange.answers),
-        );
+        let mut key = Key {
+            answers: exchange.answers.into(),
+            ..Key::new(&self.pack, exchange.input)
+        }
+        .masked(secrets);
+        if let Some(context) = exchange.context {
+            let pack = reader.rules().pack(&self.pack).ok().map(|pack| &**pack);
+            key.setting = Setting::of(
+                context,
+                pack,
+                &[&key.input, " ", &key.answers.join(" ")].concat(),
+            );
+        }
         let mut record = serde_json::to_value(Record {
             version: VERSION,
             time: format!("{:.3}", Timestamp::now()),
@@ -204,10 +228,11 @@ impl Log {
             id: exchange.id,
             input: exchange.input,
             answers: exchange.answers,
+            setting: &key.setting,
             modifications: trace.iter().filter_map(Modification::of).collect(),
             result,
             trace: phrases.steps(reader.rules(), &self.pack, trace),
-            reading: reader.read(&self.pack, &input, &answers),
+            reading: reader.read(&key),
             rules: reader.rules().digest(),
         })?;
         let reading = record["reading"].take();

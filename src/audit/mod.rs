@@ -22,6 +22,7 @@ pub(crate) mod requests;
 pub(crate) mod revision;
 mod screens;
 pub(crate) mod secrets;
+pub(crate) mod setting;
 mod steps;
 
 /// The format of records and baselines that this release writes, and the highest that it reads.

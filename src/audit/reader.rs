@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::reading::{Reading, Reply};
 use super::replies::Prompt;
+use super::requests::Key;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::lang::Lang;
@@ -58,7 +59,8 @@ impl Reader {
     }
 
     /// A pack that these rules lack gives a failed reading, for its loss is a change like any other.
-    pub fn read(&mut self, pack: &str, text: &str, answers: &[String]) -> Reading {
+    pub fn read(&mut self, key: &Key) -> Reading {
+        let pack = key.pack.as_str();
         let engine = match self.engines.entry(pack.into()) {
             Entry::Occupied(known) => Ok(known.into_mut()),
             Entry::Vacant(new) => {
@@ -66,7 +68,7 @@ impl Reader {
             }
         };
         let mut reading = engine
-            .and_then(|engine| engine.read_answered(text, answers, &self.rules))
+            .and_then(|engine| engine.read_answered(key, &self.rules))
             .unwrap_or_else(|error| Reading::failed(&error, &self.rules));
         reading.defaults = Some(self.defaults(pack, &reading));
         reading
@@ -133,12 +135,8 @@ pub(crate) fn why_not(
             WhyNot::of(id, parser.request(), rules, lang)
         }
         Engine::Intent(mut router) => {
-            let mut why_not = WhyNot::of(id, &router.pieces(text)?, rules, lang)?;
-            why_not.weigh(
-                &router.route(text)?.trace.unwrap_or_default(),
-                rules.messages(lang),
-            );
-            Ok(why_not)
+            router.route(text)?;
+            WhyNot::of(id, router.request(), rules, lang)
         }
     }
 }
@@ -162,12 +160,15 @@ impl Engine {
         }
     }
 
-    fn read_answered(
-        &mut self,
-        text: &str,
-        answers: &[String],
-        rules: &Rules,
-    ) -> Result<Reading, Error> {
+    fn read_answered(&mut self, key: &Key, rules: &Rules) -> Result<Reading, Error> {
+        let Key {
+            input: text,
+            answers,
+            ..
+        } = key;
+        if let Self::Values(parser, None) = self {
+            parser.set_context(key.setting.context()?);
+        }
         let mut reading = self.read(text)?;
         match self {
             _ if answers.is_empty() => {}

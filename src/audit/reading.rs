@@ -30,6 +30,9 @@ pub(crate) struct Reading {
     /// The words that no rule matched.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unmatched: Vec<String>,
+    /// For a route, the words that speak for its intent.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub grounds: Vec<String>,
     /// What the pack gives where the request says nothing. The first release kept none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub defaults: Option<IndexMap<String, Value>>,
@@ -97,6 +100,7 @@ impl Reading {
             error: first.map(|diagnostic| diagnostic.kind),
             matches: Vec::new(),
             unmatched: Vec::new(),
+            grounds: Vec::new(),
             defaults: None,
             answers: Vec::new(),
         }
@@ -116,6 +120,7 @@ impl From<Parsed> for Reading {
             error: parsed.errors.into_iter().next().map(|error| error.kind),
             matches: Match::all(parsed.trace.unwrap_or_default()),
             unmatched: parsed.unmatched,
+            grounds: Vec::new(),
             defaults: None,
             answers: Vec::new(),
         }
@@ -136,6 +141,7 @@ impl From<Routed> for Reading {
             error: None,
             unmatched: unknown.map(|entry| entry.text.clone()).collect(),
             matches: Match::all(trace),
+            grounds: routed.evidence,
             defaults: None,
             answers: Vec::new(),
         }

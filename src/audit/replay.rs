@@ -6,11 +6,11 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
 
 use super::account::Logged;
-use super::baseline::{Baseline, Key};
+use super::baseline::Baseline;
 use super::diff::{Change, DefaultChange, Diff};
 use super::reader::Reader;
 use super::reading::{Reading, Reply};
-use super::requests::{self, Entry, Input, Skipped};
+use super::requests::{self, Entry, Input, Key, Skipped};
 use super::secrets::Secrets;
 use crate::base::error::Error;
 use crate::base::lang::Lang;
@@ -52,11 +52,11 @@ impl<'a> Replay<'a> {
         let skipped = requests::for_each(inputs, self.pack, |mut entry| {
             let recorded = entry.reading.take();
             let mut before = recorded.ok_or_else(|| entry.error(msg!("diff.nothing_recorded")))?;
-            let after = self.reader.read(&entry.pack, &entry.input, &entry.answers);
+            let after = self.reader.read(&entry.key);
             if before.defaults.is_none() {
                 self.complete(&mut before, &after, &entry);
             }
-            self.compare(entry.into(), Some(before), after);
+            self.compare(entry.key, Some(before), after);
             Ok(())
         })?;
         Ok(self.finish(&skipped, &Rules::builtin()))
@@ -66,8 +66,8 @@ impl<'a> Replay<'a> {
     pub fn against_rules(mut self, inputs: Vec<Input>, base: &Rules) -> Result<Diff, Error> {
         let mut old = Reader::new(base);
         let skipped = requests::for_each(inputs, self.pack, |entry| {
-            let key = Key::from(entry).masked(&self.secrets);
-            let (before, after) = (old.read_key(&key), self.reader.read_key(&key));
+            let key = entry.key.masked(&self.secrets);
+            let (before, after) = (old.read(&key), self.reader.read(&key));
             self.compare(key, Some(before), after);
             Ok(())
         })?;
@@ -93,7 +93,7 @@ impl<'a> Replay<'a> {
             Skipped::default()
         } else {
             requests::for_each(inputs, only, |entry| {
-                listed.insert(Key::from(entry));
+                listed.insert(entry.key);
                 Ok(())
             })?
         };
@@ -101,7 +101,7 @@ impl<'a> Replay<'a> {
             IndexSet::<_>::from_iter(listed.iter().map(|key| self.as_stored(key, &baseline)));
         // Striking a request off the list must not hide what has become of it.
         for key in stored.union(&known) {
-            let after = self.reader.read_key(key);
+            let after = self.reader.read(key);
             let before = baseline.get(key).map(|old| Reading {
                 defaults: old.defaults.clone().or_else(|| after.defaults.clone()),
                 ..old.clone()
@@ -118,7 +118,7 @@ impl<'a> Replay<'a> {
         let mut accepted = baseline;
         accepted.retain(|key, _| !in_scope(key) || listed.contains(key));
         for key in listed {
-            let reading = self.reader.read_key(&key);
+            let reading = self.reader.read(&key);
             accepted.insert(key, reading);
         }
         let dropped = known
@@ -131,15 +131,12 @@ impl<'a> Replay<'a> {
         Ok((diff, Baseline(accepted)))
     }
 
-    /// A line may date from before its secret was known for one, or before answers were kept.
+    /// A line may date from before its secret was known for one, or from when only the words were kept.
     fn as_stored(&self, key: &Key, baseline: &IndexMap<Key, Reading>) -> Key {
-        let unanswered = Key {
-            answers: Vec::new(),
-            ..key.clone()
-        };
-        match baseline.get(&unanswered) {
+        let bare = Key::new(&key.pack, &key.input);
+        match baseline.get(&bare) {
             _ if baseline.contains_key(key) => key.clone(),
-            Some(old) if old.defaults.is_none() => unanswered,
+            Some(old) if old.defaults.is_none() => bare,
             _ => key.masked(&self.secrets),
         }
     }
@@ -153,7 +150,7 @@ impl<'a> Replay<'a> {
             defaults.extend(account.defaults());
             // An answer in the trace settled a doubt or made a change, and so was no yes or no.
             let is_traced = account.trace.iter().any(|step| {
-                step.entry.answer == Some(entry.answers.len())
+                step.entry.answer == Some(entry.key.answers.len())
                     && step.entry.kind != TraceKind::Unknown
             });
             let has_ended = [Reply::CONFIRMED, Reply::REJECTED].contains(&account.status.as_str());
@@ -166,13 +163,9 @@ impl<'a> Replay<'a> {
         }
         defaults.retain(|field, _| !before.values.contains_key(field));
         before.defaults = Some(defaults);
-        if !is_reread && !entry.answers.is_empty() {
+        if !is_reread && !entry.key.answers.is_empty() {
             // The rules that read the answers are not new: they were never recorded.
-            let own = self
-                .reader
-                .read(&entry.pack, &entry.input, &[])
-                .matches
-                .len();
+            let own = self.reader.read(&entry.key.unanswered()).matches.len();
             before
                 .matches
                 .extend(after.matches.iter().skip(own).cloned());
@@ -239,11 +232,5 @@ impl<'a> Replay<'a> {
             warnings: rules.messages(self.lang).diagnose_all(&skipped.problems),
             rules: rules.digest().into(),
         }
-    }
-}
-
-impl Reader {
-    fn read_key(&mut self, key: &Key) -> Reading {
-        self.read(&key.pack, &key.input, &key.answers)
     }
 }

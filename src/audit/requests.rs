@@ -4,11 +4,14 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use flate2::bufread::MultiGzDecoder;
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 
 use super::VERSION;
 use super::reading::Reading;
+use super::secrets::Secrets;
+use super::setting::Setting;
 use crate::base::error::Error;
 use crate::base::files;
 use crate::base::limits::{LOG_FINDINGS, LOG_LINE_BYTES};
@@ -26,12 +29,46 @@ pub(crate) struct Input {
     is_json: bool,
 }
 
+/// A request to a pack: all that its reading depends on, but for the rules.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize)]
+pub(crate) struct Key {
+    pub pack: String,
+    pub input: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<String>,
+    #[serde(flatten)]
+    pub setting: Setting,
+}
+
+impl Key {
+    pub fn new(pack: &str, input: &str) -> Self {
+        Self {
+            pack: pack.into(),
+            input: input.into(),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn masked(&self, secrets: &Secrets) -> Self {
+        Self {
+            input: secrets.mask(&self.input),
+            answers: secrets.mask_each(&self.answers),
+            ..self.clone()
+        }
+    }
+
+    pub(super) fn unanswered(&self) -> Self {
+        Self {
+            answers: Vec::new(),
+            ..self.clone()
+        }
+    }
+}
+
 /// One request, with the reading that was recorded for it, if any.
 #[derive(Debug)]
 pub(crate) struct Entry<'a> {
-    pub pack: String,
-    pub input: String,
-    pub answers: Vec<String>,
+    pub key: Key,
     pub reading: Option<Reading>,
     /// The whole line.
     pub text: &'a str,
@@ -50,20 +87,23 @@ pub(crate) struct Skipped {
 }
 
 /// What any JSON line may hold. Other keys are passed over.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Line {
     pack: Option<String>,
     input: Option<String>,
     text: Option<String>,
     #[serde(default, alias = "answer", deserialize_with = "texts")]
     answers: Vec<String>,
+    now: Option<Json>,
+    context: Option<Json>,
+    lists: Option<Json>,
     reading: Option<Reading>,
     time: Option<IgnoredAny>,
 }
 
 /// A list may use the same key for something of its own.
 fn texts<'de, D: serde::Deserializer<'de>>(json: D) -> Result<Vec<String>, D::Error> {
-    Ok(Vec::deserialize(serde_json::Value::deserialize(json)?).unwrap_or_default())
+    Ok(Vec::deserialize(Json::deserialize(json)?).unwrap_or_default())
 }
 
 #[derive(Deserialize)]
@@ -86,7 +126,7 @@ pub(crate) fn for_each(
         .collect();
     for input in inputs {
         input.read(pack.unwrap_or(DEFAULT_PACK), &mut skipped, |entry| {
-            if pack.is_some_and(|pack| pack != entry.pack) {
+            if pack.is_some_and(|pack| pack != entry.key.pack) {
                 return Ok(());
             }
             any = true;
@@ -207,20 +247,23 @@ fn decode(bytes: &[u8], is_json: &mut bool) -> Result<Option<Line>, Problem> {
 impl Line {
     fn plain(text: &str) -> Self {
         Self {
-            pack: None,
-            input: None,
             text: Some(text.into()),
-            answers: Vec::new(),
-            reading: None,
-            time: None,
+            ..Self::default()
         }
     }
 
     fn entry<'a>(self, pack: &str, bytes: &'a [u8], file: &'a Path, line: usize) -> Entry<'a> {
         Entry {
-            pack: self.pack.unwrap_or_else(|| pack.into()),
-            input: self.input.or(self.text).unwrap_or_default(),
-            answers: self.answers,
+            key: Key {
+                pack: self.pack.unwrap_or_else(|| pack.into()),
+                input: self.input.or(self.text).unwrap_or_default(),
+                answers: self.answers,
+                setting: Setting::new(
+                    self.now.as_ref(),
+                    self.context.as_ref(),
+                    self.lists.as_ref(),
+                ),
+            },
             reading: self.reading,
             text: lines::text(bytes).unwrap_or_default(),
             is_audited: self.time.is_some(),

@@ -45,14 +45,27 @@ impl Setting {
     pub(super) fn of(context: &Context, pack: Option<&Pack>, said: &str) -> Self {
         let fold = |text: &str| {
             let tokens = Tokens::of(text);
-            tokens.folded_text(0..tokens.list.len()).to_owned()
+            String::from_iter((0..tokens.list.len()).map(|at| tokens.text(at)))
         };
-        let said = (!context.lists.is_empty()).then(|| fold(said)).unwrap_or_default();
-        let is_said = |name: &&Name| name.aliases.iter().chain([&name.text]).any(|text| said.contains(&fold(text)));
+        let said = std::cell::LazyCell::new(|| fold(said));
+        let is_said = |name: &&Name| {
+            name.aliases
+                .iter()
+                .chain([&name.text])
+                .any(|text| said.contains(&fold(text)))
+        };
         let entry = |name: &Name| json!({"text": name.text, "value": value(&name.value), "aliases": name.aliases, "context": keys(&name.traits)});
-        let lists = context.lists.iter().map(|(list, names)| (list.clone(), names.all().iter().filter(is_said).map(entry).collect()));
-        let has_dates = pack.is_some_and(|pack| pack.fields.iter().any(|field| field.kind == Kind::Date));
-        let now = context.now.or_else(|| has_dates.then(|| ZonedDateTime::now().datetime()));
+        let lists = context.lists.iter().map(|(list, names)| {
+            (
+                list.clone(),
+                names.all().iter().filter(is_said).map(entry).collect(),
+            )
+        });
+        let has_dates =
+            pack.is_some_and(|pack| pack.fields.iter().any(|field| field.kind == Kind::Date));
+        let now = context
+            .now
+            .or_else(|| has_dates.then(|| ZonedDateTime::now().datetime()));
         Self {
             now: now.map(|now| format!("{now:.0}")),
             context: keys(&context.traits),
@@ -60,10 +73,20 @@ impl Setting {
         }
     }
 
-    pub fn context(&self) -> Result<Context, Error> {
+    /// For a replay.
+    pub(super) fn context(&self) -> Result<Context, Error> {
+        let context = self.as_given()?;
+        if context.now.is_some() {
+            Ok(context)
+        } else {
+            context.now(STAND_IN_NOW)
+        }
+    }
+
+    pub fn as_given(&self) -> Result<Context, Error> {
         let keys = BTreeMap::deserialize(json!(self.context)).unwrap_or_default();
         let lists = Lists::deserialize(json!(self.lists)).unwrap_or_default();
-        Context::new().under(Some(self.now.as_deref().unwrap_or(STAND_IN_NOW)), &keys, &lists)
+        Context::new().under(self.now.as_deref(), &keys, &lists)
     }
 }
 
@@ -72,5 +95,8 @@ fn value(scalar: &Scalar) -> Json {
 }
 
 fn keys(traits: &Traits) -> Map<String, Json> {
-    traits.iter().map(|(key, scalar)| (key.clone(), value(scalar))).collect()
+    traits
+        .iter()
+        .map(|(key, scalar)| (key.clone(), value(scalar)))
+        .collect()
 }

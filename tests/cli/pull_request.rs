@@ -204,3 +204,21 @@ fn junit_has_a_case_for_each_test_and_replaces_only_its_own_kind() {
     sandbox.write("notes.txt", "mine");
     assert_eq!(test("notes.txt")["errors"][0]["type"], "file_exists");
 }
+
+#[test]
+fn a_request_replays_with_its_own_time_and_names() {
+    let sandbox = Sandbox::new();
+    let table = r#"(fields: {"day": (kind: Date), "room": (kind: Text)}, RULES)"#;
+    sandbox.write(".yitu/rules/book/t.ron", table);
+    let line = json!({"text": "hall tomorrow", "now": "2016-11-07T00:00:00", "lists": {"room": ["Hall", "Attic"]}});
+    let batch = ["parse", "book", "--batch", "jsonl", "--audit", "a.jsonl"];
+    let parsed = sandbox.run_with_input(&batch, line.to_string()).json();
+    assert_eq!(
+        parsed["values"],
+        json!({"day": "2016-11-08", "room": "Hall"})
+    );
+    let record: Value = serde_json::from_str(&sandbox.read("a.jsonl")).unwrap();
+    assert_eq!(record["reading"]["values"], parsed["values"]);
+    assert!(!record.to_string().contains("Attic"));
+    assert_eq!(diff(&sandbox, &["rules", "diff", "a.jsonl"]).0, 0);
+}

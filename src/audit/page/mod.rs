@@ -12,6 +12,7 @@ use super::account::{Account, Logged, Phrases};
 use super::diff::{Change, Diff};
 use super::query::Searched;
 use super::reading::Reading;
+use super::setting::Setting;
 use crate::base::lang::Lang;
 use crate::base::limits::PAGE_REQUESTS;
 use crate::pack::text::digest;
@@ -128,6 +129,7 @@ pub(crate) fn of_diff(
     let (mut then, mut now) = (Phrases::default(), Phrases::default());
     let side =
         |change: &Change, reading: &Reading, rules: Option<&Rules>, phrases: &mut Phrases| {
+            let rules = rules.filter(|_| change.setting == Setting::default());
             let read = rules.and_then(|rules| {
                 Account::read(
                     rules,

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::audit::log::{Exchange, Log};
+use crate::audit::setting::Setting;
 use crate::base::error::Error;
 use crate::cli::audit::LogArgs;
 use crate::rules::Rules;
@@ -66,9 +67,17 @@ impl Recorder {
                 .get("answers")
                 .and_then(|all| Vec::deserialize(all).ok());
             let answers: Vec<String> = answers.unwrap_or_default();
+            let [now, keys, lists] = ["now", "context", "lists"].map(|name| arguments.get(name));
+            let context = Setting::new(now, keys, lists)
+                .as_given()
+                .unwrap_or_default();
             let mut log = log.lock().unwrap_or_else(PoisonError::into_inner);
-            log.of_pack(pack)
-                .append(rules, Exchange::new(input, &answers), &result, &trace)?;
+            log.of_pack(pack).append(
+                rules,
+                Exchange::new(input, &answers).within(&context),
+                &result,
+                &trace,
+            )?;
         }
         Ok(result)
     }

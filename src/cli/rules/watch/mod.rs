@@ -123,7 +123,7 @@ fn listen(desk: &Desk, context: &mut Context) -> Result<(), Error> {
     let mut skipped = Skipped::default();
     Input::new("<stdin>", io::stdin()).read(&desk.pack, &mut skipped, |entry| {
         context.refresh();
-        desk.after_request(context, entry.input).print(context)
+        desk.after_request(context, entry.key.input).print(context)
     })?;
     context.report(&context.messages().diagnose_all(&skipped.problems));
     Ok(())
