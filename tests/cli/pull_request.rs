@@ -208,7 +208,8 @@ fn junit_has_a_case_for_each_test_and_replaces_only_its_own_kind() {
 #[test]
 fn a_request_replays_with_its_own_time_and_names() {
     let sandbox = Sandbox::new();
-    let table = r#"(fields: {"day": (kind: Date), "room": (kind: Text)}, RULES)"#;
+    let table = r#"(fields: {"day": (kind: Date), "room": (kind: Name)},
+        rules: [(id: "book", phrases: ["{room} {day}"])])"#;
     sandbox.write(".yitu/rules/book/t.ron", table);
     let line = json!({"text": "hall tomorrow", "now": "2016-11-07T00:00:00", "lists": {"room": ["Hall", "Attic"]}});
     let batch = ["parse", "book", "--batch", "jsonl", "--audit", "a.jsonl"];
