@@ -68,7 +68,10 @@ impl Node {
             Kind::Text(text) => text.as_str().into(),
             Kind::Bare(text) => serde_json::from_str(text).unwrap_or_else(|_| text.as_str().into()),
             Kind::List(members) => members.iter().map(Self::to_json).collect(),
-            Kind::Map(entries) => entries.iter().map(|(key, value)| (key.text().unwrap_or_default(), value.to_json())).collect(),
+            Kind::Map(entries) => entries
+                .iter()
+                .map(|(key, value)| (key.text().unwrap_or_default(), value.to_json()))
+                .collect(),
         }
     }
 

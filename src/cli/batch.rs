@@ -12,13 +12,13 @@ use serde_json::json;
 use super::Exit;
 use super::context::Context;
 use super::output::{Failure, stdout_error};
-use crate::parse::given::Lists;
-use crate::parse::value::Value;
 use crate::base::error::Error;
 use crate::base::layout::printable;
 use crate::base::limits::REQUEST_BYTES;
 use crate::base::lines;
 use crate::pack::text::problem::{Problem, msg};
+use crate::parse::given::Lists;
+use crate::parse::value::Value;
 
 /// JSON may spell each byte of a request with six.
 const LINE_BYTES: usize = 8 * REQUEST_BYTES;

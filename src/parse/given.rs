@@ -11,9 +11,9 @@ use super::value::Value;
 use crate::base::error::Error;
 use crate::base::files::read_source;
 use crate::base::yaml::{self, Node};
-use crate::pack::text::problem::msg;
 use crate::engine::context::{Context, Name, Names};
 use crate::pack::item::Scalar;
+use crate::pack::text::problem::msg;
 
 /// Lists of names, by list.
 pub(crate) type Lists = BTreeMap<String, Vec<Entry>>;
@@ -53,12 +53,22 @@ impl Context {
     pub fn lists_from(mut self, path: impl AsRef<Path>) -> Result<Self, Error> {
         let source = read_source(path.as_ref())?;
         let root = yaml::parse(&source)?;
-        let malformed = |node: &Node, cause: &dyn Display| node.error(&source, msg!("context.malformed", cause = cause));
-        for (list, entries) in root.entries().ok_or_else(|| malformed(&root, &"expected a map"))? {
-            let entries = entries.list().or(entries.is_null().then_some(&[])).ok_or_else(|| malformed(entries, &"expected a list"))?;
+        let malformed = |node: &Node, cause: &dyn Display| {
+            node.error(&source, msg!("context.malformed", cause = cause))
+        };
+        for (list, entries) in root
+            .entries()
+            .ok_or_else(|| malformed(&root, &"expected a map"))?
+        {
+            let entries = entries
+                .list()
+                .or(entries.is_null().then_some(&[]))
+                .ok_or_else(|| malformed(entries, &"expected a list"))?;
             let read = |node: &Node| match node.text() {
                 Some(text) => Ok(Name::new(text)),
-                None => Entry::deserialize(node.to_json()).map(|entry| name(&entry)).map_err(|cause| malformed(node, &cause)),
+                None => Entry::deserialize(node.to_json())
+                    .map(|entry| name(&entry))
+                    .map_err(|cause| malformed(node, &cause)),
             };
             let names = entries.iter().map(read).collect::<Result<Vec<_>, _>>()?;
             self = self.list(list.text().unwrap_or_default(), Names::new(names)?);
@@ -67,7 +77,12 @@ impl Context {
     }
 
     /// This context, under what one request gives.
-    pub(crate) fn under(mut self, now: Option<&str>, keys: &BTreeMap<String, Value>, lists: &Lists) -> Result<Self, Error> {
+    pub(crate) fn under(
+        mut self,
+        now: Option<&str>,
+        keys: &BTreeMap<String, Value>,
+        lists: &Lists,
+    ) -> Result<Self, Error> {
         for (key, value) in keys {
             self = self.with(key.clone(), scalar(value));
         }
@@ -83,9 +98,16 @@ fn name(entry: &Entry) -> Name {
         Entry::Text(text) => Name::new(text),
         Entry::Full(entry) => Name {
             text: entry.text.clone(),
-            value: entry.value.as_ref().map_or_else(|| Scalar::text(&entry.text), scalar),
+            value: entry
+                .value
+                .as_ref()
+                .map_or_else(|| Scalar::text(&entry.text), scalar),
             aliases: entry.aliases.clone(),
-            traits: entry.context.iter().map(|(key, value)| (key.clone(), scalar(value))).collect(),
+            traits: entry
+                .context
+                .iter()
+                .map(|(key, value)| (key.clone(), scalar(value)))
+                .collect(),
         },
     }
 }
@@ -94,6 +116,8 @@ fn scalar(value: &Value) -> Scalar {
     match value {
         Value::Bool(value) => Scalar::Bool(*value),
         Value::Int(value) => Scalar::Int(*value),
-        _ => value.as_f64().map_or_else(|| Scalar::text(&value.to_string()), Scalar::number),
+        _ => value
+            .as_f64()
+            .map_or_else(|| Scalar::text(&value.to_string()), Scalar::number),
     }
 }
