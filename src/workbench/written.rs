@@ -75,7 +75,7 @@ impl<'r> Phrasebook<'r> {
     fn first_to_fit<'p>(&self, file: &File, phrases: &[&'p str], words: &str) -> Option<&'p str> {
         let mut request = Request::new(self.0.pack.clone());
         request
-            .find_pieces((words.len() <= MATCH_BYTES).then_some(words)?)
+            .read((words.len() <= MATCH_BYTES).then_some(words)?)
             .ok()?;
         let mut grammar = Grammar::new(&self.0);
         let forms = Vec::from_iter(phrases.iter().map(|phrase| grammar.phrase(file, phrase)));
