@@ -1,13 +1,14 @@
 //! `--batch`: one JSON line out for each line in, without waiting for more input.
 
-use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 
 use clap::ValueEnum;
 use memchr::{memchr, memrchr};
 use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use serde_json::value::RawValue;
 
 use super::Exit;
 use super::context::Context;
@@ -17,8 +18,7 @@ use crate::base::layout::printable;
 use crate::base::limits::REQUEST_BYTES;
 use crate::base::lines;
 use crate::pack::text::problem::{Problem, msg};
-use crate::parse::given::Lists;
-use crate::parse::value::Value;
+use crate::parse::given::{Keys, Lists};
 
 /// JSON may spell each byte of a request with six.
 const LINE_BYTES: usize = 8 * REQUEST_BYTES;
@@ -46,13 +46,38 @@ pub(super) struct Line {
     #[serde(alias = "expected")]
     pub expect: Option<String>,
     /// For `parse`: the local time that relative dates count from, as with `--now`.
-    pub now: Option<String>,
+    #[schemars(with = "Option<String>")]
+    pub now: Option<Box<RawValue>>,
     /// For `parse`: keys that rules may require or take a value from, as with `--context`.
-    #[serde(default)]
-    pub context: BTreeMap<String, Value>,
+    #[schemars(with = "Option<Keys>")]
+    pub context: Option<Box<RawValue>>,
     /// For `parse`: names, by list, as with `--lists`.
-    #[serde(default)]
-    pub lists: Lists,
+    #[schemars(with = "Option<Lists>")]
+    pub lists: Option<Box<RawValue>>,
+}
+
+impl Line {
+    /// The context that it gives, over `base`. To other commands, these keys are the caller's own.
+    pub fn context(&self, base: &crate::Context) -> Result<crate::Context, Error> {
+        fn read<T: DeserializeOwned + Default>(
+            key: &str,
+            raw: Option<&RawValue>,
+        ) -> Result<T, Problem> {
+            let bad = |cause: serde_json::Error| {
+                Problem::error(msg!("batch.bad_line", cause = cause)).field(key)
+            };
+            raw.map_or_else(
+                || Ok(T::default()),
+                |raw| serde_json::from_str(raw.get()).map_err(bad),
+            )
+        }
+        let now: Option<String> = read("now", self.now.as_deref())?;
+        let (keys, lists) = (
+            read("context", self.context.as_deref())?,
+            read("lists", self.lists.as_deref())?,
+        );
+        base.clone().under(now.as_deref(), keys, lists)
+    }
 }
 
 /// Answers each line of stdin with `serve`, whose context holds the rules as last saved.

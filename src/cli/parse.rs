@@ -1,5 +1,7 @@
 //! `yitu parse`: the engine alone, for any pack.
 
+use std::path::PathBuf;
+
 use clap::Args;
 
 use super::arguments::{self, ReadingArgs};
@@ -8,6 +10,8 @@ use super::{Exit, batch, flags};
 use crate::audit::log::Exchange;
 use crate::base::error::Error;
 use crate::base::lang::Lang;
+use crate::base::layout::excerpt;
+use crate::pack::text::problem::{Problem, msg};
 use crate::parse::conversation::{Conversation, Parsing, hold};
 use crate::parse::{Parsed, Parser, Status};
 
@@ -21,16 +25,45 @@ pub(super) struct ParseArgs {
     /// Answer the next decision or question (repeatable)
     #[arg(long = "answer", value_name = "TEXT", allow_hyphen_values = true)]
     answers: Vec<String>,
+    /// The local time that relative dates count from, as in 2026-11-07T09:30 [default: the clock's]
+    #[arg(long, value_name = "TIME")]
+    now: Option<String>,
+    /// A key that rules may require, or take a value from (repeatable)
+    #[arg(long = "context", value_name = "KEY=VALUE")]
+    keys: Vec<String>,
+    /// A JSON or YAML file of names, by list (repeatable)
+    #[arg(long, value_name = "FILE")]
+    lists: Vec<PathBuf>,
     #[command(flatten)]
     reading: ReadingArgs,
 }
 
+impl ParseArgs {
+    fn given(&self) -> Result<crate::Context, Error> {
+        let mut given = self
+            .now
+            .as_deref()
+            .into_iter()
+            .try_fold(crate::Context::new(), crate::Context::now)?;
+        for pair in &self.keys {
+            let no_value = || Problem::error(msg!("context.pair", value = excerpt(pair, 60)));
+            let (key, value) = pair.split_once('=').ok_or_else(no_value)?;
+            given = given.set(key.trim(), value.trim());
+        }
+        self.lists
+            .iter()
+            .try_fold(given, crate::Context::lists_from)
+    }
+}
+
 pub(super) fn run(args: &ParseArgs, context: &Context) -> Result<Exit, Error> {
     let mut parser = new_parser(args, context)?;
+    let given = args.given()?;
     let mut log = args.reading.log("parse", &args.pack, [])?;
     if let Some(lines) = args.reading.batch {
         return batch::run(lines, context, |context, line, output| {
             parser.set_rules(&context.rules)?;
+            parser.set_context(line.context(&given)?);
             let answers = line.answers.as_ref().unwrap_or(&args.answers);
             if answers.is_empty() && log.is_none() {
                 return output.add_with(line, |out| parser.parse_to_json(&line.text, out));
@@ -43,6 +76,7 @@ pub(super) fn run(args: &ParseArgs, context: &Context) -> Result<Exit, Error> {
             output.add(line, &parsed)
         });
     }
+    parser.set_context(given);
     let text = arguments::join(&args.text, &parser.request().pack);
     let context = &context.speaking(Lang::of(&text));
     let mut parsing = Parsing::new(&mut parser, &text);

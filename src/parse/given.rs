@@ -15,6 +15,8 @@ use crate::engine::context::{Context, Name, Names};
 use crate::pack::item::Scalar;
 use crate::pack::text::problem::msg;
 
+/// The keys of a context, with their values.
+pub(crate) type Keys = BTreeMap<String, Value>;
 /// Lists of names, by list.
 pub(crate) type Lists = BTreeMap<String, Vec<Entry>>;
 
@@ -34,7 +36,7 @@ pub(crate) struct FullEntry {
     #[serde(default)]
     aliases: Vec<String>,
     #[serde(default)]
-    context: BTreeMap<String, Value>,
+    context: Keys,
 }
 
 // Serde's own way with untagged enums would say no more of a faulty entry than that it is one.
@@ -67,7 +69,7 @@ impl Context {
             let read = |node: &Node| match node.text() {
                 Some(text) => Ok(Name::new(text)),
                 None => Entry::deserialize(node.to_json())
-                    .map(|entry| name(&entry))
+                    .map(name)
                     .map_err(|cause| malformed(node, &cause)),
             };
             let names = entries.iter().map(read).collect::<Result<Vec<_>, _>>()?;
@@ -80,33 +82,33 @@ impl Context {
     pub(crate) fn under(
         mut self,
         now: Option<&str>,
-        keys: &BTreeMap<String, Value>,
-        lists: &Lists,
+        keys: Keys,
+        lists: Lists,
     ) -> Result<Self, Error> {
         for (key, value) in keys {
-            self = self.with(key.clone(), scalar(value));
+            self = self.with(key, scalar(&value));
         }
         for (list, entries) in lists {
-            self = self.list(list, Names::new(entries.iter().map(name))?);
+            self = self.list(list, Names::new(entries.into_iter().map(name))?);
         }
         now.into_iter().try_fold(self, Self::now)
     }
 }
 
-fn name(entry: &Entry) -> Name {
+fn name(entry: Entry) -> Name {
     match entry {
         Entry::Text(text) => Name::new(text),
         Entry::Full(entry) => Name {
-            text: entry.text.clone(),
             value: entry
                 .value
                 .as_ref()
                 .map_or_else(|| Scalar::text(&entry.text), scalar),
-            aliases: entry.aliases.clone(),
+            text: entry.text,
+            aliases: entry.aliases,
             traits: entry
                 .context
-                .iter()
-                .map(|(key, value)| (key.clone(), scalar(value)))
+                .into_iter()
+                .map(|(key, value)| (key, scalar(&value)))
                 .collect(),
         },
     }

@@ -11,6 +11,7 @@ use crate::pack::format::File;
 use crate::pack::format::located::Located;
 use crate::pack::format::pattern::{self, Node};
 use crate::pack::format::table::Kind;
+use crate::pack::format::values::SlotList;
 use crate::pack::lexicon::{Symbol, reserved};
 use crate::pack::text::tokens::Tokens;
 
@@ -23,10 +24,12 @@ pub(super) type ClassId = usize;
 #[derive(Debug, Clone)]
 pub(super) enum Term {
     Word(String),
-    /// A number, ordinal or key, by its reserved symbol.
+    /// A number, key, time or name, by the symbol of the engine's edge.
     Number(Symbol),
     /// An index into the pack's shapes.
     Shape(usize),
+    /// Any words.
+    Text,
     Class(ClassId),
     Sequence(Vec<Term>),
     Choice(Vec<Term>),
@@ -52,6 +55,8 @@ pub(super) enum Class {
         field: FieldId,
         nth: bool,
     },
+    /// A slot whose values the engine works out, by what stands between its braces.
+    Computed(String),
 }
 
 pub(super) struct Grammar<'b> {
@@ -98,6 +103,7 @@ impl<'b> Grammar<'b> {
             Some(Class::Named(name)) => format!("<{name}>"),
             Some(&Class::Value { field, nth }) => slot(field, nth),
             Some(&Class::List { field, nth }) => slot(Some(field), nth),
+            Some(Class::Computed(slot)) => format!("{{{slot}}}"),
             None => String::new(),
         }
     }
@@ -115,6 +121,7 @@ impl<'b> Grammar<'b> {
                 Class::Named(name) => self.written(&name),
                 Class::Value { field, nth } => self.value(field, nth),
                 Class::List { field, nth } => self.list(field, nth),
+                Class::Computed(slot) => self.computed(&slot),
             };
             self.classes[self.defined] = forms;
             self.defined += 1;
@@ -154,7 +161,25 @@ impl<'b> Grammar<'b> {
             Node::Slot { field, role } => {
                 let pack = &self.bench.pack;
                 let nth = role.as_deref() == Some("nth");
+                let is_spelt = |id: FieldId| {
+                    let has_list = role.as_deref().is_some_and(|role| {
+                        role == "percent" || self.bench.draft.slot_lists.contains_key(role)
+                    });
+                    !has_list
+                        && matches!(
+                            pack.field(id).kind,
+                            Kind::Int | Kind::Id | Kind::Key | Kind::Enum(_) | Kind::Shape(_)
+                        )
+                };
+                let slot = role
+                    .as_ref()
+                    .map_or(field.clone(), |role| format!("{field}:{role}"));
                 self.class(match pack.field_id(&field) {
+                    id if !id.is_some_and(is_spelt)
+                        && (pack.slots.symbols.contains_key(&slot) || slot.starts_with('@')) =>
+                    {
+                        Class::Computed(slot)
+                    }
                     Some(field) if pack.field(field).is_list && (nth || role.is_none()) => {
                         Class::List { field, nth }
                     }
@@ -201,6 +226,34 @@ impl<'b> Grammar<'b> {
         };
         let number = |&symbol| Term::Number(symbol).into();
         symbols.iter().map(number).collect()
+    }
+
+    fn computed(&mut self, slot: &str) -> Vec<Form> {
+        let bench = self.bench;
+        let list = slot
+            .split_once(':')
+            .and_then(|(_, list)| bench.draft.slot_lists.get(list));
+        let mut forms = Vec::new();
+        for layer in list.into_iter().flatten() {
+            if let SlotList::Words(words) = layer.value {
+                forms.extend(
+                    words
+                        .iter()
+                        .flat_map(|(phrase, _)| self.forms(layer.file, phrase)),
+                );
+            }
+        }
+        let symbols = bench
+            .pack
+            .slots
+            .symbols
+            .get(slot)
+            .filter(|_| forms.is_empty());
+        forms.extend(symbols.into_iter().flatten().map(|&symbol| match symbol {
+            reserved::TEXT => Term::Text.into(),
+            symbol => Form::from(Term::Number(symbol)),
+        }));
+        forms
     }
 
     /// One value, then the longer forms: a range, and either with more of the list after it.

@@ -5,6 +5,7 @@ pub(crate) mod check;
 mod effect;
 pub(crate) mod fmt;
 mod grammar;
+pub(crate) mod hassil;
 pub(crate) mod list;
 pub(crate) mod lookup;
 pub(crate) mod report;

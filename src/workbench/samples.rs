@@ -41,6 +41,7 @@ impl<'g> Sampler<'g> {
     pub fn samples(&mut self, term: &Term) -> Vec<String> {
         match term {
             Term::Word(word) => vec![word.clone()],
+            Term::Text => Vec::new(),
             Term::Number(symbol) => self.number(*symbol).into_iter().map(Into::into).collect(),
             Term::Shape(index) => self.shapes[*index].into_iter().map(Into::into).collect(),
             Term::Class(id) => self.class(*id),

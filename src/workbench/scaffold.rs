@@ -36,8 +36,15 @@ pub(crate) fn is_builtin(name: &str) -> bool {
     name == COMMON || Rules::builtin().packs().any(|pack| pack == name)
 }
 
-/// A small pack that works, or under a built-in pack's name an overlay for it.
-pub(crate) fn starter(name: &str) -> Result<Vec<NewFile>, Problem> {
+/// Refuses a name that is not free for a pack.
+pub(crate) fn check_new_name(name: &str) -> Result<(), Problem> {
+    match is_builtin(name) {
+        true => Err(Problem::error(msg!("import.builtin", name = name))),
+        false => check_name(name),
+    }
+}
+
+fn check_name(name: &str) -> Result<(), Problem> {
     let is_plain = |c: char| c.is_alphanumeric() || "_-".contains(c);
     if !name.starts_with(char::is_alphanumeric)
         || !name.chars().all(is_plain)
@@ -45,6 +52,12 @@ pub(crate) fn starter(name: &str) -> Result<Vec<NewFile>, Problem> {
     {
         return Err(Problem::error(msg!("workbench.pack_name", value = name)));
     }
+    Ok(())
+}
+
+/// A small pack that works, or under a built-in pack's name an overlay for it.
+pub(crate) fn starter(name: &str) -> Result<Vec<NewFile>, Problem> {
+    check_name(name)?;
     let files: &[(&str, &str)] = match is_builtin(name) {
         true => &[("team.ron", STARTER_OVERLAY)],
         false => &[("pack.ron", STARTER_PACK), ("cases.jsonl", STARTER_CASES)],

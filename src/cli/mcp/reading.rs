@@ -11,6 +11,7 @@ use crate::cli::parse::read;
 use crate::cli::route::RouterArgs;
 use crate::cli::sprint::Replies;
 use crate::cli::template::{Documented, Form, Standing};
+use crate::parse::given::{Keys, Lists};
 use crate::parse::{Parsed, Parser};
 use crate::route::Routed;
 use crate::sprint::{Project, Settings, Sprint};
@@ -124,6 +125,14 @@ pub(super) struct ParseCall {
     /// Adds a `trace` of how each word was read.
     #[serde(default)]
     explain: bool,
+    /// The local time that relative dates count from, as in `2026-11-07T09:30:00`.
+    now: Option<String>,
+    /// Keys that rules may require, or take a value from.
+    #[serde(default)]
+    context: Keys,
+    /// The names in use, by list.
+    #[serde(default)]
+    lists: Lists,
 }
 
 impl Call for ParseCall {
@@ -132,6 +141,11 @@ impl Call for ParseCall {
     fn run(self, _: &Root, context: &Context) -> Result<Parsed, Error> {
         let parser = Parser::new(&context.rules, &self.pack)?.explain(self.explain);
         let mut parser = context.args.lang.into_iter().fold(parser, Parser::lang);
+        parser.set_context(crate::Context::new().under(
+            self.now.as_deref(),
+            self.context,
+            self.lists,
+        )?);
         read(&mut parser, &self.text, &self.answers)
     }
 }

@@ -3,6 +3,7 @@
 mod check;
 mod fmt;
 mod github;
+mod import;
 mod list;
 mod lookup;
 mod replay;
@@ -14,7 +15,9 @@ use clap::Subcommand;
 use super::Exit;
 use super::context::Context;
 use crate::base::error::Error;
-pub(super) use {check::Report, fmt::Formatted, scaffold::Written, watch::Update};
+pub(super) use {
+    check::Report, fmt::Formatted, import::Imported, scaffold::Written, watch::Update,
+};
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Command {
@@ -36,6 +39,8 @@ pub(super) enum Command {
     New(scaffold::NewArgs),
     /// Write the built-in tables into a folder, to read or to copy from
     Export(scaffold::ExportArgs),
+    /// Turn another tool's sentence templates into a pack
+    Import(import::ImportArgs),
     /// Replay a log or a list of requests, and show the readings that the rules have changed
     Diff(replay::DiffArgs),
     /// Rank the phrases of a log or a list that no rule matches, with a rule to paste for each
@@ -53,6 +58,7 @@ impl Command {
                 | Self::New(_)
                 | Self::Export(_)
                 | Self::Fmt(_)
+                | Self::Import(_)
         )
     }
 }
@@ -68,6 +74,7 @@ pub(super) fn run(command: Command, context: &Context) -> Result<Exit, Error> {
         Command::Watch(args) => watch::run(&args, context),
         Command::New(args) => scaffold::new(&args, context),
         Command::Export(args) => scaffold::export(&args, context),
+        Command::Import(args) => import::run(&args, context),
         Command::Diff(args) => replay::diff(&args, context),
         Command::Gaps(args) => replay::gaps(&args, context),
     }

@@ -41,7 +41,7 @@ pub(in crate::cli) struct NewArgs {
 
 #[derive(Serialize, JsonSchema)]
 pub(in crate::cli) struct Written {
-    files: Vec<String>,
+    pub files: Vec<String>,
 }
 
 pub(super) fn export(args: &ExportArgs, context: &Context) -> Result<Exit, Error> {
@@ -106,7 +106,7 @@ fn as_argument(folder: &Path) -> String {
 }
 
 /// Writes none of the files if one is in the way, so that old and new are never mixed unasked.
-fn write_all(folder: &Path, files: &[NewFile], force: bool) -> Result<Written, Error> {
+pub(super) fn write_all(folder: &Path, files: &[NewFile], force: bool) -> Result<Written, Error> {
     let paths = || files.iter().map(|file| folder.join(&file.path));
     let existing = match paths().find(|path| path.symlink_metadata().is_ok()) {
         _ if force => Existing::Replace,

@@ -9,7 +9,7 @@ use crate::audit::gaps::Gaps;
 use crate::audit::log::Record;
 use crate::base::error::Error;
 use crate::cli::output::Failure;
-use crate::cli::rules::{Formatted, Report, Update, Written};
+use crate::cli::rules::{Formatted, Imported, Report, Update, Written};
 use crate::cli::template::{Delivered, Documented, Pending, Shown, Skeleton};
 use crate::cli::why_not::Annotated;
 use crate::cli::{batch, hook};
@@ -40,6 +40,7 @@ const RESULTS: &[(&str, Describe)] = &[
     ("rules watch", Update::json_schema),
     ("rules new", Written::json_schema),
     ("rules export", Written::json_schema),
+    ("rules import", Imported::json_schema),
     ("rules diff", Diff::json_schema),
     ("rules gaps", Gaps::json_schema),
     ("gate consistency", consistency::Consistency::json_schema),

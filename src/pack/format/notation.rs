@@ -22,21 +22,19 @@ enum Part {
 ///
 /// One whose brackets do not pair is given back as it is, for the pattern's parser to point at.
 pub(crate) fn spell_out(phrase: &str) -> Option<String> {
-    if !uses_version_2(phrase) || phrase.len() > 4 * PATTERN_CHARS {
+    if differences(phrase).next().is_none() || phrase.len() > 4 * PATTERN_CHARS {
         return Some(phrase.into());
     }
     let mut reader = Reader {
         rest: phrase,
+        is_new: false,
         is_too_big: false,
     };
-    let options = reader.options(0).filter(|_| reader.rest.is_empty());
-    let written = options.map(|options| {
-        options
-            .iter()
-            .map(|parts| write(parts))
-            .collect::<Vec<_>>()
-            .join("|")
-    });
+    let options = reader
+        .options(0)
+        .filter(|_| reader.rest.is_empty() && reader.is_new);
+    let written =
+        options.map(|options| Vec::from_iter(options.iter().map(|parts| write(parts))).join("|"));
     (!reader.is_too_big).then(|| written.unwrap_or_else(|| phrase.into()))
 }
 
@@ -52,7 +50,7 @@ pub(crate) fn upgrade(phrase: &str) -> String {
 
 /// Whether the two versions read a phrase differently.
 pub(crate) fn uses_version_2(phrase: &str) -> bool {
-    differences(phrase).next().is_some()
+    spell_out(phrase).is_none_or(|spelt| spelt != phrase)
 }
 
 /// Each place where version 2 would read something new, and what to put before it so that it does not.
@@ -83,12 +81,14 @@ fn differences(phrase: &str) -> impl Iterator<Item = (usize, &'static str)> {
 }
 
 /// Whether a character is part of a word that only spaces end.
-fn is_letter(c: char) -> bool {
+pub(crate) fn is_letter(c: char) -> bool {
     c.is_alphabetic() && !is_han(c) || matches!(c, '\'' | '’')
 }
 
 struct Reader<'p> {
     rest: &'p str,
+    /// Whether it has met anything that version 1 lacks.
+    is_new: bool,
     is_too_big: bool,
 }
 
@@ -107,6 +107,7 @@ impl Reader<'_> {
             while depth > 0 && self.take(';') {
                 unordered.push(self.sequence(depth)?);
             }
+            self.is_new |= unordered.len() > 1;
             self.is_too_big |= unordered.len() > MOST_UNORDERED;
             options.extend(orders(&unordered[..unordered.len().min(MOST_UNORDERED)]));
             // Groups in any order multiply one another, however deep they lie.
@@ -165,6 +166,7 @@ impl Reader<'_> {
     /// Every spelling of one part, run together with every spelling of the next.
     fn join(&mut self, first: &Part, second: &Part) -> Option<Part> {
         let spellings = spellings(&[first.clone(), second.clone()]);
+        self.is_new = true;
         self.is_too_big |= spellings.is_none();
         let options = spellings?.into_iter().map(|spelling| {
             Vec::from_iter((!spelling.is_empty()).then_some(Part::Plain(spelling)))
@@ -253,7 +255,7 @@ mod tests {
             ("[un]lock(ed|s) it", "(unlocked|unlocks|locked|locks) it"),
             ("turn (on;{room})", "turn (on {room}|{room} on)"),
             ("{n}( |-)hour[s]", "{n}( |-)(hours|hour)"),
-            ("[把|将](灯|风扇)打开", "(把|将|)(灯|风扇)打开"),
+            ("[把|将](灯|风扇)打开", "[把|将](灯|风扇)打开"),
             ("a ; b \\(c\\;d\\)", "a ; b \\(c\\;d\\)"),
             ("(a[b", "(a[b"),
         ] {

@@ -55,6 +55,21 @@ pub(crate) struct Table {
 
 impl Table {
     /// Everything that is written in the notation of phrases.
+    pub fn phrases(&self) -> impl Iterator<Item = &Located> {
+        let words = self.fields.iter().flat_map(|(_, field)| field.words.iter());
+        let listed = self
+            .classes
+            .iter()
+            .chain(words)
+            .flat_map(|(_, phrases)| phrases);
+        let keyed = self.slot_lists.iter().filter_map(|(_, list)| match list {
+            SlotList::Words(words) => Some(words.iter().map(|(phrase, _)| phrase)),
+            _ => None,
+        });
+        let of_rules = self.rules.iter().flat_map(|rule| &rule.phrases);
+        of_rules.chain(listed).chain(keyed.flatten())
+    }
+
     pub fn phrases_mut(&mut self) -> impl Iterator<Item = &mut Located> {
         let words = self
             .fields

@@ -54,7 +54,10 @@ pub(super) fn lint(grammar: &Grammar<'_>, own_flags: &[String]) -> Vec<Problem> 
 
 /// The keys of the messages for parts that cannot all have an effect.
 fn misfits(field: &Field, pack: &Pack) -> impl Iterator<Item = &'static str> {
-    let is_counted = matches!(field.kind, Kind::Int | Kind::Id);
+    let is_counted = matches!(
+        field.kind,
+        Kind::Int | Kind::Id | Kind::Decimal | Kind::Duration
+    );
     let negated_into = field.negated_into.map(|other| &pack.field(other).kind);
     let misfits = [
         (

@@ -3,6 +3,7 @@
 mod claims;
 mod crowds;
 mod fields;
+mod slots;
 mod unused;
 
 use super::bench::Bench;
@@ -42,6 +43,7 @@ pub(crate) fn lint(
         let mut sampler = Sampler::new(&grammar, patterns.sum());
         problems.extend(claims::lint(&bench, &phrases, &mut sampler));
         problems.extend(fields::lint(&grammar, &own_flags(&bench.pack.name)));
+        problems.extend(slots::lint(&bench));
         problems.extend(super::trial::lint_examples(&bench));
     }
     problems.extend(uses.lint(rules, only));

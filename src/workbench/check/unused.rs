@@ -12,6 +12,14 @@ use crate::pack::{Cause, Pack};
 use crate::rules::Rules;
 use crate::workbench::grammar::{Class, Grammar, LIST_CLASSES};
 
+const IMPLIED: [&str; 5] = [
+    "time.duration",
+    "time.date",
+    "time.time",
+    "number.percent_after",
+    "number.percent_before",
+];
+
 /// What each pack uses. Under `common` is what any of them does.
 #[derive(Default)]
 pub(super) struct Uses(BTreeMap<String, Used>);
@@ -32,6 +40,16 @@ impl Uses {
             .iter()
             .chain(&LIST_CLASSES)
         {
+            grammar.add(name);
+        }
+        // The compiler reads times and percentages through classes that no rule names.
+        let implied = grammar
+            .bench
+            .draft
+            .classes
+            .keys()
+            .filter(|name| IMPLIED.contains(name));
+        for name in Vec::from_iter(implied) {
             grammar.add(name);
         }
         let (pack, draft) = (&grammar.bench.pack, &grammar.bench.draft);

@@ -1,5 +1,6 @@
 //! The one layout of a table. It keeps every comment, blank line and meaning.
 
+mod migrate;
 pub(super) mod phrases;
 pub(super) mod syntax;
 #[cfg(test)]
@@ -15,9 +16,15 @@ const INDENT: usize = 4;
 /// Keys that share a line with no other, once their record takes several.
 const OWN_LINE: [&str; 4] = ["reason", "phrases", "en", "zh"];
 
-/// The table in its canonical layout.
+/// The table in its canonical layout, and in the latest format version.
 pub(crate) fn format(source: &Source) -> Result<String, Problem> {
-    let text = print(syntax::parse(source)?);
+    let mut file = syntax::parse(source)?;
+    for part in &mut file {
+        if let Part::Item(table) = part {
+            migrate::upgrade(table);
+        }
+    }
+    let text = print(file);
     let formatted = Source::new(&source.name, text);
     match syntax::parse(&formatted) {
         Ok(_) => Ok(formatted.text),

@@ -9,8 +9,8 @@ pub(super) fn tidy(item: &mut Item, parent: &str, indent: usize) {
     let indent = indent + if hugged(item).is_some() { 0 } else { INDENT };
     // What is left of a line beside the comma.
     let room = LINE_WIDTH.saturating_sub(indent + 1);
-    let is_vocabulary = matches!(parent, "classes" | "words") && item.key.ends_with('"');
-    if item.head == "[" && (is_vocabulary || item.key == "phrases") {
+    let is_vocabulary = item.is_vocabulary(parent);
+    if item.lists_phrases(parent) {
         // A comment or a blank line heads a group of its own, and a remark stays by its phrase.
         let mut rest = &item.parts[..];
         let mut tidied = Vec::new();

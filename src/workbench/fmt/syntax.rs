@@ -44,6 +44,15 @@ impl Item {
         }
     }
 
+    /// Whether it is a class, or the words for a value. `parent` is the key of what holds it.
+    pub fn is_vocabulary(&self, parent: &str) -> bool {
+        matches!(parent, "classes" | "words") && self.key.ends_with('"')
+    }
+
+    pub fn lists_phrases(&self, parent: &str) -> bool {
+        self.head == "[" && (self.is_vocabulary(parent) || self.key == "phrases")
+    }
+
     /// The value of a string.
     pub fn text(&self) -> Option<String> {
         ron::from_str(&self.head).ok()

@@ -43,6 +43,8 @@ pub(crate) enum Verdict {
     NoMatch,
     /// A phrase began, and stopped.
     Partial,
+    /// The context is not what it requires.
+    WrongContext,
     /// A higher layer has the same words.
     LowerLayer,
     /// Another rule has more points for the same words.

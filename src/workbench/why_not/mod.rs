@@ -70,7 +70,11 @@ impl WhyNot {
         let attempts = match bench.pack.rule_named(id) {
             None => vec![inquiry.disabled(id, &files)],
             Some(rule) => match outcome::attempts(rule, &bench.pack, inquiry) {
-                attempts if attempts.is_empty() => vec![progress::best(id, &bench, inquiry)?],
+                attempts if attempts.is_empty() => match outcome::unfit(rule, &bench.pack, inquiry)
+                {
+                    Some(attempt) => vec![attempt],
+                    None => vec![progress::best(id, &bench, inquiry)?],
+                },
                 attempts => attempts,
             },
         };

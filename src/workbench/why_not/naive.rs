@@ -143,6 +143,7 @@ impl<'a> Naive<'a> {
                 (end, "") => vec![end],
                 _ => self.slips(word, at),
             },
+            Term::Text => (at + 1..=self.reading.tokens.list.len()).collect(),
             Term::Number(symbol) => edges(*symbol).collect(),
             Term::Shape(index) => edges(pack.shapes[*index].symbol).collect(),
             Term::Class(id) => self.classes[at][*id].iter().copied().collect(),

@@ -7,6 +7,7 @@ use crate::engine::chart::Match;
 use crate::engine::choose::own_points;
 use crate::engine::{Account, Fate, Origin, Piece, Polarity, Statement};
 use crate::pack::format::table::Cue;
+use crate::pack::text::problem::msg;
 use crate::pack::{Pack, Role, RuleId};
 
 const MOST_ATTEMPTS: usize = 10;
@@ -53,6 +54,22 @@ pub(super) fn attempts(rule: RuleId, pack: &Pack, inquiry: Inquiry<'_>) -> Vec<A
         Attempt::new(verdict, Some(words), by, inquiry.messages)
     };
     told.into_iter().map(attempt).collect()
+}
+
+/// Its longest match that the context ruled out.
+pub(super) fn unfit(rule: RuleId, pack: &Pack, inquiry: Inquiry<'_>) -> Option<Attempt> {
+    let reading = inquiry.reading;
+    let own = reading
+        .chart
+        .unfit
+        .iter()
+        .filter(|found| found.rule == rule);
+    let found = own.max_by_key(|found| found.tokens().len())?;
+    let words = inquiry.words(reading.tokens.bytes(found.tokens()));
+    let mut attempt = Attempt::new(Verdict::WrongContext, Some(words), None, inquiry.messages);
+    let key = reading.chart.unmet(found, pack)?;
+    attempt.message += &inquiry.messages.text(msg!("why_not.unmet", name = key));
+    Some(attempt)
 }
 
 struct Judge<'a> {
