@@ -92,7 +92,7 @@ impl Walk<'_> {
         let list: SmallVec<[_; 8]> = parts.collect();
         let opens_with_zero = self.tokens.list[self.start].first == '0';
         let now = self.chart.context.now;
-        let today = || now.unwrap_or_else(|| jiff::Zoned::now().datetime()).date();
+        let today = || now.unwrap_or_else(|| jiff::ZonedDateTime::now().datetime()).date();
         if let Some(reckoned) = (Parts { list: &list, opens_with_zero }).reckon(moment, today) {
             let content = Content::Moment(self.chart.moments.len() as u32);
             self.chart.moments.push(reckoned);
