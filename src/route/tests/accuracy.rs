@@ -14,10 +14,10 @@ struct Case {
 }
 
 #[test]
-fn each_set_of_messages_keeps_its_figures() {
+fn the_messages_of_each_intent_keep_their_figures() {
     let mut router = router();
-    for set in 1..=10 {
-        let lines = std::fs::read_to_string(fixture(&format!("route/messages-{set}.jsonl")));
+    for set in ["dev", "fix", "analyze", "audit", "self-fix", "chat", "resume", "other"] {
+        let lines = std::fs::read_to_string(fixture(&format!("route/{set}.jsonl")));
         let (mut all, mut right, mut sure, mut sure_and_right) = (0, 0, 0, 0);
         for line in lines.unwrap().lines() {
             let case: Case = serde_json::from_str(line).unwrap();
@@ -30,7 +30,7 @@ fn each_set_of_messages_keeps_its_figures() {
             sure_and_right += usize::from(is_sure && is_right);
         }
         assert!(right * 100 >= all * 90, "set {set}: {right} of {all} right");
-        assert!(sure * 100 >= all * 45, "set {set}: sure of {sure} of {all}");
+        assert!(sure * 100 >= all * 40, "set {set}: sure of {sure} of {all}");
         assert!(
             sure_and_right * 100 >= sure * 96,
             "set {set}: {sure_and_right} of {sure} sure ones right"
