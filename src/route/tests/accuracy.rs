@@ -16,7 +16,9 @@ struct Case {
 #[test]
 fn the_messages_of_each_intent_keep_their_figures() {
     let mut router = router();
-    for set in ["dev", "fix", "analyze", "audit", "self-fix", "chat", "resume", "other"] {
+    for set in [
+        "dev", "fix", "analyze", "audit", "self-fix", "chat", "resume", "other",
+    ] {
         let lines = std::fs::read_to_string(fixture(&format!("route/{set}.jsonl")));
         let (mut all, mut right, mut sure, mut sure_and_right) = (0, 0, 0, 0);
         for line in lines.unwrap().lines() {

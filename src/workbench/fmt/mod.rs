@@ -14,13 +14,6 @@ const LINE_WIDTH: usize = 120;
 const INDENT: usize = 4;
 /// Keys that share a line with no other, once their record takes several.
 const OWN_LINE: [&str; 4] = ["reason", "phrases", "en", "zh"];
-    "reason",
-    "phrases",
-    "examples",
-    "counter_examples",
-    "en",
-    "zh",
-];
 
 /// The table in its canonical layout.
 pub(crate) fn format(source: &Source) -> Result<String, Problem> {

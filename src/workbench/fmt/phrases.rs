@@ -23,8 +23,8 @@ pub(super) fn tidy(item: &mut Item, parent: &str, indent: usize) {
             let free = (0..most).take_while(is_free).count();
             let group;
             (group, rest) = rest.split_at(free.max(1));
-            let is_due = free > 0
-                && (is_vocabulary || items(group).any(|it| width(&it.head) > room));
+            let is_due =
+                free > 0 && (is_vocabulary || items(group).any(|it| width(&it.head) > room));
             let refilled = is_due.then(|| refill(group, is_vocabulary, room)).flatten();
             tidied.extend(refilled.unwrap_or_else(|| group.to_vec()));
         }
