@@ -87,7 +87,9 @@ fn write_item(out: &mut String, item: &Item, indent: usize) {
         write_item(out, only, indent);
     } else if !item.parts.is_empty() {
         // A rule is a block. The brackets of a smaller record, such as a message, get no line of their own.
-        let is_plain = |part: &Part| matches!(part, Part::Item(it) if it.key != "phrases" && flat(it).is_some());
+        let fits = |it: &Item| it.parts.is_empty() || fitting("", it, indent + INDENT).is_some();
+        let is_plain =
+            |part: &Part| matches!(part, Part::Item(it) if it.key != "phrases" && fits(it));
         let is_small = item.closing() == ")" && indent > 0 && item.parts.iter().all(is_plain);
         write_lines(out, item, indent + INDENT, is_small && item.key.is_empty());
         match is_small {

@@ -73,7 +73,7 @@ proptest! {
 
     #[test]
     fn comments_and_values_survive_wherever_the_comments_stand(gaps in prop::collection::vec(0..9usize, 32)) {
-        let tokens = r##"( a : [ -1.5 , "//,(" , ] , b : { "k" : ( en : r#"""# ) } , c : [ ] )"##;
+        let tokens = r##"( a : [ -1.5 , "//,(" , ] , b : { "k" : ( en : r#"""# ) } , d : [ ] )"##;
         let gap = |n: usize| ["// c\n", "/* c /* , */ */", "\n\n", "\n// c\n\n"].get(n).copied().unwrap_or(" ");
         let text: String = tokens.split(' ').zip(gaps).flat_map(|(token, n)| [gap(n), token]).collect();
         let tidy = formatted(&text);
