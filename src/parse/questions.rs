@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use super::request::Request;
 use super::value::Value;
 use crate::base::layout::excerpt;
+pub(crate) use crate::decision::MOST_OPTIONS;
 use crate::decision::{Choice, Decision, Draft, Round};
 use crate::engine::confidence::{Level, Score};
 use crate::engine::{Doubt, Fate, Origin};
@@ -16,9 +17,6 @@ use crate::pack::item::{Item, Scalar};
 use crate::pack::text::problem::{Message, msg};
 use crate::precise::given;
 use crate::rules::{Messages, Rules};
-
-/// A decision has no room for more.
-pub(crate) const MOST_OPTIONS: usize = 4;
 
 /// Stretches of unread words that one question quotes.
 const MOST_QUOTED: usize = 3;
@@ -108,6 +106,7 @@ impl Request {
             Some(field) if doubt.cause == Cause::CONTRADICTION => {
                 (self.values_said(field, messages), "why.said_last")
             }
+            Some(field) if doubt.cause == Cause::OPEN_READING && !self.pack.field(field).is_list => (self.values_said(field, messages), "why.likely"),
             _ if let Some(check) = doubt.check => {
                 (self.sides_of_check(check, messages), "why.conflict")
             }
@@ -179,7 +178,7 @@ impl Request {
 
     fn values_said(&self, id: FieldId, messages: Messages<'_>) -> Vec<Offer> {
         let said = self.reading.statements.iter().rev().filter(|said| {
-            said.field == id && matches!(said.fate, Fate::Stands | Fate::Contradicted)
+            said.field == id && matches!(said.fate, Fate::Stands | Fate::Contradicted | Fate::Open)
         });
         let (field, mut ids) = (self.pack.field(id), IndexSet::new());
         let offers = said

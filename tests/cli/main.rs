@@ -9,6 +9,7 @@ mod forget;
 mod gate;
 mod help;
 mod hook;
+mod imports;
 mod limits;
 mod lookup;
 #[cfg(feature = "mcp")]
