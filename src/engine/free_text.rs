@@ -12,28 +12,69 @@ use crate::pack::{Pack, Role};
 pub(super) fn widen(reading: &mut Reading, pack: &Pack) {
     let mut index = 0;
     while let Some(piece) = reading.pieces.get(index) {
-        let texts = piece.matched.into_iter().flat_map(|(_, found)| reading.chart.bare_texts(reading.chart.matches[found].path));
-        let (opens, closes) = texts.fold((false, false), |(opens, closes), text| (opens | (text.start == piece.tokens.start), closes | (text.end == piece.tokens.end)));
-        let first = if opens { first_taken(reading, index, pack) } else { index };
-        let last = if closes { last_taken(reading, index, pack) } else { index };
-        index = if first < last && take(reading, index, first..last + 1) { first + 1 } else { index + 1 };
+        let texts = piece
+            .matched
+            .into_iter()
+            .flat_map(|(_, found)| reading.chart.bare_texts(reading.chart.matches[found].path));
+        let (opens, closes) = texts.fold((false, false), |(opens, closes), text| {
+            (
+                opens | (text.start == piece.tokens.start),
+                closes | (text.end == piece.tokens.end),
+            )
+        });
+        let first = if opens {
+            first_taken(reading, index, pack)
+        } else {
+            index
+        };
+        let last = if closes {
+            last_taken(reading, index, pack)
+        } else {
+            index
+        };
+        index = if first < last && take(reading, index, first..last + 1) {
+            first + 1
+        } else {
+            index + 1
+        };
     }
 }
 
 /// Text that ends a phrase runs on to a phrase with words of its own, or to a break.
 fn last_taken(reading: &Reading, own: usize, pack: &Pack) -> usize {
     let after = &reading.pieces[own + 1..];
-    let leads_in = |piece: &Piece| piece.role.is_filler() || piece.role.negates() || piece.is(Cue::Affirm) || piece.is(Cue::And);
+    let leads_in = |piece: &Piece| {
+        piece.role.is_filler()
+            || piece.role.negates()
+            || piece.is(Cue::Affirm)
+            || piece.is(Cue::And)
+    };
     let mut taken = after.len();
     for (index, piece) in after.iter().enumerate() {
-        let is_last_break = || piece.is(Cue::Break) && after[index + 1..].iter().all(|rest| rest.is(Cue::Break) || rest.is(Cue::Courtesy) || rest.is(Cue::Request));
-        let parts_a_value = || piece.is(Cue::Break) && after[index + 1..].iter().find(|next| !leads_in(next)).is_some_and(|next| states(next, pack));
+        let is_last_break = || {
+            piece.is(Cue::Break)
+                && after[index + 1..].iter().all(|rest| {
+                    rest.is(Cue::Break) || rest.is(Cue::Courtesy) || rest.is(Cue::Request)
+                })
+        };
+        let parts_a_value = || {
+            piece.is(Cue::Break)
+                && after[index + 1..]
+                    .iter()
+                    .find(|next| !leads_in(next))
+                    .is_some_and(|next| states(next, pack))
+        };
         if is_last_break() || parts_a_value() {
             taken = index;
             break;
         }
         if states(piece, pack) && is_anchored(reading, piece) {
-            taken = index - after[..index].iter().rev().take_while(|piece| leads_in(piece)).count();
+            taken = index
+                - after[..index]
+                    .iter()
+                    .rev()
+                    .take_while(|piece| leads_in(piece))
+                    .count();
             break;
         }
     }
@@ -43,8 +84,13 @@ fn last_taken(reading: &Reading, own: usize, pack: &Pack) -> usize {
 /// Text that opens a phrase takes in the bare values before it.
 fn first_taken(reading: &Reading, own: usize, pack: &Pack) -> usize {
     let is_bare = |piece: &Piece| states(piece, pack) && !is_anchored(reading, piece);
-    let before = (0..own).rev().take_while(|&index| reading.pieces[index].role.is_filler() || is_bare(&reading.pieces[index]));
-    before.filter(|&index| is_bare(&reading.pieces[index])).last().unwrap_or(own)
+    let before = (0..own).rev().take_while(|&index| {
+        reading.pieces[index].role.is_filler() || is_bare(&reading.pieces[index])
+    });
+    before
+        .filter(|&index| is_bare(&reading.pieces[index]))
+        .last()
+        .unwrap_or(own)
 }
 
 fn states(piece: &Piece, pack: &Pack) -> bool {
@@ -54,27 +100,49 @@ fn states(piece: &Piece, pack: &Pack) -> bool {
 /// Whether a piece has a slot and words around it, as "in 30 minutes" has and "api" has not.
 fn is_anchored(reading: &Reading, piece: &Piece) -> bool {
     let chart = &reading.chart;
-    let has_slot = piece.matched.is_some_and(|(_, found)| chart.matches[found].path.values() > 0);
+    let has_slot = piece
+        .matched
+        .is_some_and(|(_, found)| chart.matches[found].path.values() > 0);
     let mut edges = chart.edges_at(piece.tokens.start);
     has_slot && !edges.any(|(_, path)| path.values() > 0 && path.end as usize == piece.tokens.end)
 }
 
 /// Makes some pieces one, by the match of the same rule that spans them. Says whether there is one.
 fn take(reading: &mut Reading, own: usize, pieces: Range<usize>) -> bool {
-    let Some((rule, narrow)) = reading.pieces[own].matched else { return false };
-    let tokens = reading.pieces[pieces.start].tokens.start..reading.pieces[pieces.end - 1].tokens.end;
+    let Some((rule, narrow)) = reading.pieces[own].matched else {
+        return false;
+    };
+    let tokens =
+        reading.pieces[pieces.start].tokens.start..reading.pieces[pieces.end - 1].tokens.end;
     let chart = &reading.chart;
     let inner_ends = |found: usize| {
-        let (found, mut texts) = (&chart.matches[found], chart.bare_texts(chart.matches[found].path));
+        let (found, mut texts) = (
+            &chart.matches[found],
+            chart.bare_texts(chart.matches[found].path),
+        );
         let first = texts.next().unwrap_or_default();
         let ends = [first.start, texts.last().map_or(first.end, |last| last.end)];
-        ends.map(|end| Some(end).filter(|end| ![found.tokens().start, found.tokens().end].contains(end)))
+        ends.map(|end| {
+            Some(end).filter(|end| ![found.tokens().start, found.tokens().end].contains(end))
+        })
     };
-    let same = |&found: &usize| chart.matches[found].rule == rule && chart.matches[found].tokens() == tokens && inner_ends(found) == inner_ends(narrow);
-    let Some(wide) = chart.matches_at(tokens.start).find(same) else { return false };
+    let same = |&found: &usize| {
+        chart.matches[found].rule == rule
+            && chart.matches[found].tokens() == tokens
+            && inner_ends(found) == inner_ends(narrow)
+    };
+    let Some(wide) = chart.matches_at(tokens.start).find(same) else {
+        return false;
+    };
     let bytes = reading.tokens.bytes(tokens.clone());
-    reading.doubts.retain(|doubt| !bytes.contains(&doubt.bytes.start));
-    let piece = Piece { tokens, matched: Some((rule, wide)), ..reading.pieces[own].clone() };
+    reading
+        .doubts
+        .retain(|doubt| !bytes.contains(&doubt.bytes.start));
+    let piece = Piece {
+        tokens,
+        matched: Some((rule, wide)),
+        ..reading.pieces[own].clone()
+    };
     reading.pieces.splice(pieces, [piece]);
     true
 }

@@ -106,7 +106,11 @@ impl Request {
             Some(field) if doubt.cause == Cause::CONTRADICTION => {
                 (self.values_said(field, messages), "why.said_last")
             }
-            Some(field) if doubt.cause == Cause::OPEN_READING && !self.pack.field(field).is_list => (self.values_said(field, messages), "why.likely"),
+            Some(field)
+                if doubt.cause == Cause::OPEN_READING && !self.pack.field(field).is_list =>
+            {
+                (self.values_said(field, messages), "why.likely")
+            }
             _ if let Some(check) = doubt.check => {
                 (self.sides_of_check(check, messages), "why.conflict")
             }

@@ -61,7 +61,7 @@ fn users(mention: &Mention, margin: &str, context: &Context) -> String {
         return String::new();
     }
     let messages = context.messages();
-    let list = messages.join(&Vec::from_iter(mention.used_by.clone()));
+    let list = messages.join(&mention.used_by);
     let line = messages.text(msg!("workbench.used_by", list = list));
     format!("{margin}{}\n", one_line(&line))
 }

@@ -31,7 +31,8 @@ impl Context<'_, '_> {
 
     fn rule(&mut self, written: &Written<'_, RuleDraft>, fills_slots: bool) -> Rule {
         let (file, rule) = (written.file, written.value);
-        let has_values = !rule.set.is_empty() || !rule.negated.is_empty() || !rule.from_context.is_empty();
+        let has_values =
+            !rule.set.is_empty() || !rule.negated.is_empty() || !rule.from_context.is_empty();
         let id = rule.id.as_str();
         let is_a_teams_own = !self.draft.built_in.contains(id) && !self.draft.retired.contains(id);
         let role = match rule.cue {
@@ -88,9 +89,24 @@ impl Context<'_, '_> {
                 .iter()
                 .map(|(name, weight)| (name.to_string(), *weight))
                 .collect(),
-            requires: conditions(&rule.requires).chain(rule.from_context.iter().map(|(_, key)| (key.clone(), Vec::new()))).collect(),
+            requires: conditions(&rule.requires)
+                .chain(
+                    rule.from_context
+                        .iter()
+                        .map(|(_, key)| (key.clone(), Vec::new())),
+                )
+                .collect(),
             excludes: conditions(&rule.excludes).collect(),
-            from_context: rule.from_context.iter().filter_map(|(name, key)| Some((self.kept(fields::find(self.fields, name, file, name))?, key.clone()))).collect(),
+            from_context: rule
+                .from_context
+                .iter()
+                .filter_map(|(name, key)| {
+                    Some((
+                        self.kept(fields::find(self.fields, name, file, name))?,
+                        key.clone(),
+                    ))
+                })
+                .collect(),
             weak: rule.weak,
             inferred: rule.inferred,
             topic: rule.topic,
@@ -203,5 +219,7 @@ impl Context<'_, '_> {
 
 fn conditions(written: &Entries<Vec<Literal>>) -> impl Iterator<Item = (String, Vec<Scalar>)> {
     let values = |values: &[Literal]| values.iter().filter_map(Literal::scalar).collect();
-    written.iter().map(move |(key, written)| (key.to_string(), values(written)))
+    written
+        .iter()
+        .map(move |(key, written)| (key.to_string(), values(written)))
 }

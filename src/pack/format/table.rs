@@ -5,10 +5,10 @@ use std::fmt;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
 
-use crate::pack::item::Scalar;
 use super::located::{Entries, Located};
 use super::values::{NumberWord, SlotList};
 use super::weighing::{ScopeDraft, VerdictDraft};
+use crate::pack::item::Scalar;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -55,12 +55,22 @@ pub(crate) struct Table {
 impl Table {
     /// Everything that is written in the notation of phrases.
     pub fn phrases_mut(&mut self) -> impl Iterator<Item = &mut Located> {
-        let words = self.fields.iter_mut().flat_map(|(_, field)| field.words.iter_mut());
-        let listed = self.classes.iter_mut().chain(words).flat_map(|(_, phrases)| phrases);
-        let keyed = self.slot_lists.iter_mut().filter_map(|(_, list)| match list {
-            SlotList::Words(words) => Some(words.iter_mut().map(|(phrase, _)| phrase)),
-            _ => None,
-        });
+        let words = self
+            .fields
+            .iter_mut()
+            .flat_map(|(_, field)| field.words.iter_mut());
+        let listed = self
+            .classes
+            .iter_mut()
+            .chain(words)
+            .flat_map(|(_, phrases)| phrases);
+        let keyed = self
+            .slot_lists
+            .iter_mut()
+            .filter_map(|(_, list)| match list {
+                SlotList::Words(words) => Some(words.iter_mut().map(|(phrase, _)| phrase)),
+                _ => None,
+            });
         let of_rules = self.rules.iter_mut().flat_map(|rule| &mut rule.phrases);
         of_rules.chain(listed).chain(keyed.flatten())
     }
@@ -68,7 +78,11 @@ impl Table {
     /// Whether anything here goes into a compiled pack, rather than into the catalog alone.
     pub fn shapes_a_pack(&self) -> bool {
         let maps = self.fields.len() + self.classes.len() + self.shapes.len() + self.slips.len();
-        let numbers = self.numerals.len() + self.ordinals.len() + self.number_words.len() + self.slot_lists.len() + self.penalties.len();
+        let numbers = self.numerals.len()
+            + self.ordinals.len()
+            + self.number_words.len()
+            + self.slot_lists.len()
+            + self.penalties.len();
         let lists = self.rules.len() + self.disable.len() + self.checks.len() + self.runners.len();
         let weighing = self.evidence.len() + self.scopes.len() + self.verdicts.len();
         maps + numbers + lists + weighing > 0

@@ -9,7 +9,6 @@ use self::slots::Derived;
 use super::index::{Expr, Index};
 use super::merge::Draft;
 use super::vocabulary::Vocabulary;
-use crate::pack::{Shape, Slots};
 use crate::pack::automaton::{Accept, Automaton, Outcome};
 use crate::pack::field::Field;
 use crate::pack::format::File;
@@ -18,6 +17,7 @@ use crate::pack::format::pattern::{self, Node, Pattern};
 use crate::pack::lexicon::{Lexicon, Symbol, reserved};
 use crate::pack::text::problem::{Problem, msg};
 use crate::pack::text::suggest::nearest_at_first;
+use crate::pack::{Shape, Slots};
 
 pub(super) struct Patterns<'c, 'a> {
     draft: &'c Draft<'a>,
