@@ -31,6 +31,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Ok(());
     }
 
+    if parsed.intent() != Some("deploy") {
+        println!("Not a deployment: {:?}", parsed.intent());
+        return Ok(());
+    }
+
     let fields = parsed.defaults.iter().chain(parsed.values.iter());
     let fields: Map<_, _> = fields
         .map(|(name, value)| (name.into(), json!(value)))

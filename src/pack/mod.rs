@@ -8,6 +8,7 @@ pub(crate) mod compile;
 pub(crate) mod field;
 pub(crate) mod format;
 pub(crate) mod han;
+pub(crate) mod intent;
 pub(crate) mod item;
 pub(crate) mod lexicon;
 pub(crate) mod limits;
@@ -28,6 +29,7 @@ use serde::{Deserialize, Serialize};
 use automaton::Automaton;
 pub(crate) use check::Check;
 use field::{Field, FieldId};
+use intent::{IntentId, Intents};
 use item::{Item, Scalar};
 use lexicon::{Lexicon, Symbol};
 pub(crate) use role::{Role, Roles};
@@ -43,6 +45,7 @@ pub(crate) struct Pack {
     pub fields: Vec<Field>,
     /// The required fields that have no default.
     pub needed: Vec<FieldId>,
+    pub intents: Intents,
     /// Sorted by id, so that file order decides nothing.
     pub rules: Vec<Rule>,
     pub checks: Vec<Check>,
@@ -117,6 +120,10 @@ pub(crate) struct Rule {
     pub source: String,
     pub reason: String,
     pub layer: u16,
+    /// Whether it is one of `common`'s.
+    pub is_common: bool,
+    /// The intent among its `sets`.
+    pub intent: Option<IntentId>,
     pub role: Role,
     /// Its role, and [`Role::Doubt`] too if it raises one.
     pub roles: Roles,
@@ -152,7 +159,7 @@ pub(crate) struct Cause(pub u16);
 
 impl Cause {
     /// The penalties that the engine itself raises, in the order of the constants below.
-    pub const BUILT_IN: [&str; 16] = [
+    pub const BUILT_IN: [&str; 19] = [
         "unknown_words",
         "aside",
         "stray_number",
@@ -169,6 +176,9 @@ impl Cause {
         "no_order",
         "withdrawn",
         "open_reading",
+        "question",
+        "close_intents",
+        "other_field",
     ];
     pub const UNKNOWN_WORDS: Self = Self(0);
     pub const ASIDE: Self = Self(1);
@@ -186,6 +196,9 @@ impl Cause {
     pub const NO_ORDER: Self = Self(13);
     pub const WITHDRAWN: Self = Self(14);
     pub const OPEN_READING: Self = Self(15);
+    pub const QUESTION: Self = Self(16);
+    pub const CLOSE_INTENTS: Self = Self(17);
+    pub const OTHER_FIELD: Self = Self(18);
 
     /// Whether it is about words that were not read.
     pub fn is_unread(self) -> bool {

@@ -1,12 +1,17 @@
 //! The context of a request as JSON and YAML give it: in a batch line, a file of lists, or a tool's call.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::value::Value;
 use crate::base::error::Error;
+use crate::base::files::read_source;
+use crate::base::yaml::{self, Node};
+use crate::pack::text::problem::msg;
 use crate::engine::context::{Context, Name, Names};
 use crate::pack::item::Scalar;
 
@@ -44,6 +49,23 @@ impl<'de> Deserialize<'de> for Entry {
 }
 
 impl Context {
+    /// Takes the lists of a JSON or YAML file, each under its name.
+    pub fn lists_from(mut self, path: impl AsRef<Path>) -> Result<Self, Error> {
+        let source = read_source(path.as_ref())?;
+        let root = yaml::parse(&source)?;
+        let malformed = |node: &Node, cause: &dyn Display| node.error(&source, msg!("context.malformed", cause = cause));
+        for (list, entries) in root.entries().ok_or_else(|| malformed(&root, &"expected a map"))? {
+            let entries = entries.list().or(entries.is_null().then_some(&[])).ok_or_else(|| malformed(entries, &"expected a list"))?;
+            let read = |node: &Node| match node.text() {
+                Some(text) => Ok(Name::new(text)),
+                None => Entry::deserialize(node.to_json()).map(|entry| name(&entry)).map_err(|cause| malformed(node, &cause)),
+            };
+            let names = entries.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+            self = self.list(list.text().unwrap_or_default(), Names::new(names)?);
+        }
+        Ok(self)
+    }
+
     /// This context, under what one request gives.
     pub(crate) fn under(
         mut self,

@@ -15,6 +15,7 @@
 pub(crate) mod conversation;
 pub(crate) mod explain;
 pub(crate) mod given;
+mod intents;
 mod line;
 pub(crate) mod questions;
 pub(crate) mod request;
@@ -23,6 +24,7 @@ mod screen;
 pub(crate) mod trace;
 pub(crate) mod value;
 
+pub use intents::Ranked;
 use questions::Outcome;
 use request::Request;
 pub use result::{Parsed, Question, Status};

@@ -10,6 +10,7 @@ mod gate;
 mod help;
 mod hook;
 mod imports;
+mod intents;
 mod limits;
 mod lookup;
 #[cfg(feature = "mcp")]
