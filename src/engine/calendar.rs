@@ -29,17 +29,8 @@ pub(super) struct Parts<'a> {
 impl Parts<'_> {
     /// `None` where the parts make no such value, and the words must be something else.
     pub fn reckon(&self, moment: Moment, today: impl FnOnce() -> Date) -> Option<Reckoned> {
-        let is_signed = |part| {
-            matches!(
-                part,
-                Part::Sign | Part::Days | Part::Months | Part::Week | Part::Coming
-            )
-        };
-        if self
-            .list
-            .iter()
-            .any(|&(part, value)| value < 0.0 && !is_signed(part))
-        {
+        let is_signed = |part| matches!(part, Part::Sign | Part::Days | Part::Months | Part::Week | Part::Coming);
+        if self.list.iter().any(|&(part, value)| value < 0.0 && !is_signed(part)) {
             return None;
         }
         match moment {
@@ -78,45 +69,25 @@ impl Parts<'_> {
     }
 
     fn time(&self) -> Option<Reckoned> {
-        let clock = self
-            .get(Part::Clock)
-            .map(|clock| (clock / 100, clock % 100));
-        let bare = self
-            .get(Part::BareHour)
-            .filter(|hour| (1..=12).contains(hour));
-        let hour = self.get(Part::Hour).or(bare).or(clock
-            .map(|(hour, _)| hour)
-            .filter(|hour| (1..=12).contains(hour)))?;
-        let minute = self
-            .get(Part::Minute)
-            .or(clock.map(|(_, minute)| minute))
-            .unwrap_or(0);
-        let (second, before) = (
-            self.get(Part::Second).unwrap_or(0),
-            self.get(Part::Before).unwrap_or(0),
-        );
+        let clock = self.get(Part::Clock).map(|clock| (clock / 100, clock % 100));
+        let bare = self.get(Part::BareHour).filter(|hour| (1..=12).contains(hour));
+        let hour = self.get(Part::Hour).or(bare).or(clock.map(|(hour, _)| hour).filter(|hour| (1..=12).contains(hour)))?;
+        let minute = self.get(Part::Minute).or(clock.map(|(_, minute)| minute)).unwrap_or(0);
+        let (second, before) = (self.get(Part::Second).unwrap_or(0), self.get(Part::Before).unwrap_or(0));
         if hour > 99 || minute > 99 || second > 99 || before > 59 {
             return None;
         }
         let at = |hour: i64| {
             let time = Time::new((hour % 24) as i8, minute as i8, second as i8, 0).ok()?;
-            Some(Scalar::text(
-                &time
-                    .wrapping_sub(Span::new().try_minutes(before).ok()?)
-                    .to_string(),
-            ))
+            Some(Scalar::text(&time.wrapping_sub(Span::new().try_minutes(before).ok()?).to_string()))
         };
         let reckoned = match self.get(Part::From) {
             _ if hour > 24 || hour == 24 && minute > 0 => None,
             Some(from) => {
                 let within = from + (hour - from).rem_euclid(12);
-                at(within)
-                    .filter(|_| hour <= 12 || within == hour)
-                    .map(Reckoned::Sure)
+                at(within).filter(|_| hour <= 12 || within == hour).map(Reckoned::Sure)
             }
-            None if (1..12).contains(&hour) && !self.opens_with_zero => at(hour)
-                .zip(at(hour + 12))
-                .map(|(am, pm)| Reckoned::Open(am, pm)),
+            None if (1..12).contains(&hour) && !self.opens_with_zero => at(hour).zip(at(hour + 12)).map(|(am, pm)| Reckoned::Open(am, pm)),
             None => at(hour).map(Reckoned::Sure),
         };
         Some(reckoned.unwrap_or(Reckoned::Impossible))
@@ -125,58 +96,37 @@ impl Parts<'_> {
     fn date(&self, today: Date) -> Option<Reckoned> {
         let (months, days) = (self.length(Part::Months), self.length(Part::Days));
         (months.fract() == 0.0 && days.fract() == 0.0).then_some(())?;
-        let shift = Span::new()
-            .try_months(months as i64)
-            .and_then(|span| span.try_days(days as i64));
+        let shift = Span::new().try_months(months as i64).and_then(|span| span.try_days(days as i64));
         let Ok(base) = shift.and_then(|shift| today.checked_add(shift)) else {
             return Some(Reckoned::Impossible);
         };
         let is_shifted = self.get(Part::Months).is_some();
-        let digits = self
-            .each(Part::Digit)
-            .try_fold(None, |year: Option<i64>, digit| {
-                (digit < 10).then(|| Some(year.unwrap_or(0) * 10 + digit))
-            })?;
+        let digits = self.each(Part::Digit).try_fold(None, |year: Option<i64>, digit| (digit < 10).then(|| Some(year.unwrap_or(0) * 10 + digit)))?;
         let year = match (self.get(Part::Century), self.get(Part::Year)) {
             (Some(century @ 10..30), Some(year @ 0..100)) => Some(century * 100 + year),
             (Some(_), _) => return None,
             (None, year) => year.or(digits),
         };
-        year.is_none_or(|year| (1000..3000).contains(&year))
-            .then_some(())?;
+        year.is_none_or(|year| (1000..3000).contains(&year)).then_some(())?;
         let year = year.or(is_shifted.then(|| base.year().into()));
         let either: Vec<i64> = self.each(Part::Either).collect();
         if let [first, second] = either[..] {
-            let [one, other] = [(first, second), (second, first)]
-                .map(|(month, day)| self.day_of_year(today, year, month, day));
+            let [one, other] = [(first, second), (second, first)].map(|(month, day)| self.day_of_year(today, year, month, day));
             return match (one, other) {
-                (
-                    Some(Reckoned::Sure(one) | Reckoned::Recurring(one, _)),
-                    Some(Reckoned::Sure(other) | Reckoned::Recurring(other, _)),
-                ) if one != other => Some(Reckoned::Open(one, other)),
+                (Some(Reckoned::Sure(one) | Reckoned::Recurring(one, _)), Some(Reckoned::Sure(other) | Reckoned::Recurring(other, _))) if one != other => Some(Reckoned::Open(one, other)),
                 (one, other) => one.or(other),
             };
         }
         let month = self.get(Part::Month);
         match (self.get(Part::Day), self.get(Part::Weekday)) {
-            (Some(day), _)
-                if let Some(month) = month.or(is_shifted.then(|| base.month().into())) =>
-            {
-                self.day_of_year(today, year, month, day)
-            }
+            (Some(day), _) if let Some(month) = month.or(is_shifted.then(|| base.month().into())) => self.day_of_year(today, year, month, day),
             (Some(day), weekday) => day_of_month(today, day, weekday),
             (None, Some(weekday)) => self.weekday(base, weekday),
             (None, None) => Some(Reckoned::Sure(text(base))),
         }
     }
 
-    fn day_of_year(
-        &self,
-        today: Date,
-        year: Option<i64>,
-        month: i64,
-        day: i64,
-    ) -> Option<Reckoned> {
+    fn day_of_year(&self, today: Date, year: Option<i64>, month: i64, day: i64) -> Option<Reckoned> {
         ((1..=12).contains(&month) && (1..=31).contains(&day)).then_some(())?;
         let in_year = |year: i64| Date::new(year.try_into().ok()?, month as i8, day as i8).ok();
         let weekday = self.get(Part::Weekday);
@@ -184,80 +134,46 @@ impl Parts<'_> {
             Some(year) => in_year(year).map(|date| match falls_on(date, weekday) {
                 true => Reckoned::Sure(text(date)),
                 // The weekday or the day is mistaken.
-                false => Reckoned::Open(
-                    text(date),
-                    text(in_week(date, 0, weekday.unwrap_or(1)).unwrap_or(date)),
-                ),
+                false => Reckoned::Open(text(date), text(in_week(date, 0, weekday.unwrap_or(1)).unwrap_or(date))),
             }),
             // Leap days may be eight years apart.
-            None => recurring(
-                today,
-                (-8..=8).filter_map(|years| in_year(i64::from(today.year()) + years)),
-                weekday,
-            ),
+            None => recurring(today, (-8..=8).filter_map(|years| in_year(i64::from(today.year()) + years)), weekday),
         };
         Some(reckoned.unwrap_or(Reckoned::Impossible))
     }
 
     fn weekday(&self, base: Date, weekday: i64) -> Option<Reckoned> {
         if let Some(nth) = self.get(Part::Nth) {
-            let month = self.get(Part::Month).map_or(Some(base), |month| {
-                base.with()
-                    .day(1)
-                    .month(month.try_into().ok()?)
-                    .build()
-                    .ok()
-            })?;
-            let day =
-                jiff::civil::Weekday::from_monday_one_offset(weekday.try_into().ok()?).ok()?;
+            let month = self.get(Part::Month).map_or(Some(base), |month| base.with().day(1).month(month.try_into().ok()?).build().ok())?;
+            let day = jiff::civil::Weekday::from_monday_one_offset(weekday.try_into().ok()?).ok()?;
             let date = month.nth_weekday_of_month(nth.try_into().ok()?, day);
             return Some(date.map_or(Reckoned::Impossible, |date| Reckoned::Sure(text(date))));
         }
         let [last, this, next] = [-1, 0, 1].map(|weeks| in_week(base, weeks, weekday));
-        Some(
-            match (self.get(Part::Week), self.get(Part::Coming), this?) {
-                (Some(weeks), ..) => Reckoned::Sure(text(in_week(base, weeks, weekday)?)),
-                (_, Some(1..), this) if this > base => Reckoned::Open(text(next?), text(this)),
-                (_, Some(..0), this) if this < base => Reckoned::Open(text(last?), text(this)),
-                (_, Some(weeks), _) => Reckoned::Sure(text(in_week(base, weeks, weekday)?)),
-                (.., this) if this == base => Reckoned::Open(text(this), text(next?)),
-                _ => recurring(base, [last, this, next].into_iter().flatten(), None)?,
-            },
-        )
+        Some(match (self.get(Part::Week), self.get(Part::Coming), this?) {
+            (Some(weeks), ..) => Reckoned::Sure(text(in_week(base, weeks, weekday)?)),
+            (_, Some(1..), this) if this > base => Reckoned::Open(text(next?), text(this)),
+            (_, Some(..0), this) if this < base => Reckoned::Open(text(last?), text(this)),
+            (_, Some(weeks), _) => Reckoned::Sure(text(in_week(base, weeks, weekday)?)),
+            (.., this) if this == base => Reckoned::Open(text(this), text(next?)),
+            _ => recurring(base, [last, this, next].into_iter().flatten(), None)?,
+        })
     }
 }
 
 fn day_of_month(today: Date, day: i64, weekday: Option<i64>) -> Option<Reckoned> {
-    let in_month = |months: i64| {
-        today
-            .first_of_month()
-            .checked_add(Span::new().months(months))
-            .ok()?
-            .with()
-            .day(day.try_into().ok()?)
-            .build()
-            .ok()
-    };
+    let in_month = |months: i64| today.first_of_month().checked_add(Span::new().months(months)).ok()?.with().day(day.try_into().ok()?).build().ok();
     recurring(today, (-2..=2).filter_map(in_month), weekday)
 }
 
 /// The nearest of some days in order, on either side of today. A weekday that was said picks between them.
-fn recurring(
-    today: Date,
-    days: impl DoubleEndedIterator<Item = Date> + Clone,
-    weekday: Option<i64>,
-) -> Option<Reckoned> {
-    let (next, last) = (
-        days.clone().find(|day| *day >= today)?,
-        days.rev().find(|day| *day <= today)?,
-    );
-    Some(
-        match [next, last].into_iter().find(|day| falls_on(*day, weekday)) {
-            _ if weekday.is_none() => Reckoned::Recurring(text(next), text(last)),
-            Some(day) => Reckoned::Sure(text(day)),
-            None => Reckoned::Open(text(next), text(last)),
-        },
-    )
+fn recurring(today: Date, days: impl DoubleEndedIterator<Item = Date> + Clone, weekday: Option<i64>) -> Option<Reckoned> {
+    let (next, last) = (days.clone().find(|day| *day >= today)?, days.rev().find(|day| *day <= today)?);
+    Some(match [next, last].into_iter().find(|day| falls_on(*day, weekday)) {
+        _ if weekday.is_none() => Reckoned::Recurring(text(next), text(last)),
+        Some(day) => Reckoned::Sure(text(day)),
+        None => Reckoned::Open(text(next), text(last)),
+    })
 }
 
 fn falls_on(date: Date, weekday: Option<i64>) -> bool {
@@ -266,9 +182,7 @@ fn falls_on(date: Date, weekday: Option<i64>) -> bool {
 
 /// A weekday so many weeks from a date's own week, which starts on Monday.
 fn in_week(date: Date, weeks: i64, weekday: i64) -> Option<Date> {
-    let days = weeks
-        .checked_mul(7)?
-        .checked_add(weekday - i64::from(date.weekday().to_monday_one_offset()))?;
+    let days = weeks.checked_mul(7)?.checked_add(weekday - i64::from(date.weekday().to_monday_one_offset()))?;
     date.checked_add(Span::new().try_days(days).ok()?).ok()
 }
 

@@ -136,11 +136,7 @@ fn splits_a_key(tokens: &Tokens, start: usize) -> bool {
 /// A match's points, apart from those for the words that it explains.
 pub(crate) fn own_points(found: &Match, pack: &Pack) -> i32 {
     let path = found.path;
-    MATCH
-        + FURTHER_VALUE * path.further_values()
-        + path.points
-        + SLIP * i32::from(path.has_slip())
-        + i32::from(pack.rule(found.rule).priority)
+    MATCH + FURTHER_VALUE * path.further_values() + path.points + SLIP * i32::from(path.has_slip()) + i32::from(pack.rule(found.rule).priority)
 }
 
 #[inline(never)]
@@ -174,10 +170,7 @@ fn break_tie(index: usize, chart: &Chart, pack: &Pack) -> (usize, bool) {
     let mut others = tied.map(|other| &chart.matches[other]);
     (
         first,
-        others.any(|other| {
-            other.rule != found.rule && differ(found, other, chart, pack)
-                || chart.name_others(found.path, other.path)
-        }),
+        others.any(|other| other.rule != found.rule && differ(found, other, chart, pack) || chart.name_others(found.path, other.path)),
     )
 }
 

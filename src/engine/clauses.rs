@@ -83,12 +83,7 @@ fn is_unread(pieces: &[Piece], tokens: &Tokens, pack: &Pack) -> bool {
     // "50+" is no exact amount.
     let is_open_ended = || {
         let before = tokens.list.get(piece.tokens.start.wrapping_sub(1));
-        matches!(own, [mark] if mark.first == '+' && !mark.spaced)
-            && before.is_some_and(|before| before.shape == Shape::Digits)
-            && tokens
-                .list
-                .get(piece.tokens.end)
-                .is_none_or(|after| after.spaced || after.shape == Shape::Mark)
+        matches!(own, [mark] if mark.first == '+' && !mark.spaced) && before.is_some_and(|before| before.shape == Shape::Digits) && tokens.list.get(piece.tokens.end).is_none_or(|after| after.spaced || after.shape == Shape::Mark)
     };
     match piece.role {
         Role::Unknown => true,

@@ -69,12 +69,7 @@ impl Name {
     /// A name whose value is its own text.
     pub fn new(text: impl Into<String>) -> Self {
         let text = text.into();
-        Self {
-            value: Scalar::text(&text),
-            text,
-            aliases: Vec::new(),
-            traits: Vec::new(),
-        }
+        Self { value: Scalar::text(&text), text, aliases: Vec::new(), traits: Vec::new() }
     }
 
     /// Gives this value in place of the text.
@@ -116,21 +111,11 @@ impl Names {
             for text in std::iter::once(&name.text).chain(&name.aliases) {
                 count += 1;
                 if count > LIST_NAMES || text.len() > NAME_BYTES {
-                    return Err(Problem::error(msg!(
-                        "context.too_big",
-                        names = LIST_NAMES,
-                        bytes = NAME_BYTES
-                    ))
-                    .field("lists")
-                    .into());
+                    return Err(Problem::error(msg!("context.too_big", names = LIST_NAMES, bytes = NAME_BYTES)).field("lists").into());
                 }
                 tokens.cut(text);
                 if tokens.list.is_empty() {
-                    return Err(
-                        Problem::error(msg!("context.empty_name", place = place + 1))
-                            .field("lists")
-                            .into(),
-                    );
+                    return Err(Problem::error(msg!("context.empty_name", place = place + 1)).field("lists").into());
                 }
                 let words = tokens.folded_text(0..tokens.list.len());
                 index.longest = index.longest.max(words.len());

@@ -126,9 +126,7 @@ fn of_statement(reading: &Reading, statement: &Statement, pack: &Pack) -> Option
     };
     let mut others = reading.stated(statement.field);
     match statement.fate {
-        Fate::Open if others.clone().any(|other| other.origin == statement.origin) => {
-            Some(Cause::OPEN_READING)
-        }
+        Fate::Open if others.clone().any(|other| other.origin == statement.origin) => Some(Cause::OPEN_READING),
         Fate::Stands if is_slip(reading, piece) => Some(Cause::SLIP),
         Fate::Stands
             if guesses(piece)

@@ -70,9 +70,7 @@ pub(super) fn read<'t>(text: &'t str, pack: &Pack, spans: &mut Spans) -> Cow<'t,
 
 /// Whether two marks may open and close one stretch.
 pub(super) fn are_partners(one: char, other: char) -> bool {
-    QUOTES.contains(&(one, other))
-        || QUOTES.contains(&(other, one))
-        || one == other && matches!(one, '*' | '`')
+    QUOTES.contains(&(one, other)) || QUOTES.contains(&(other, one)) || one == other && matches!(one, '*' | '`')
 }
 
 /// Most requests have none, and are spared the Markdown parser.

@@ -56,13 +56,8 @@ impl Numbers<'_> {
                     });
                 }
                 self.keys(start, &mut found);
-                let may_go_on = |next: &Token| {
-                    next.shape == Shape::Digits
-                        || !next.spaced && matches!(next.first, ',' | '.' | '\u{2044}')
-                };
-                if self.word(start + 1).is_none()
-                    && !self.tokens.list.get(start + 1).is_some_and(may_go_on)
-                {
+                let may_go_on = |next: &Token| next.shape == Shape::Digits || !next.spaced && matches!(next.first, ',' | '.' | '\u{2044}');
+                if self.word(start + 1).is_none() && !self.tokens.list.get(start + 1).is_some_and(may_go_on) {
                     return;
                 }
             }
@@ -79,11 +74,7 @@ impl Numbers<'_> {
 
     /// The word of numbers that one token is.
     pub fn word(&self, index: usize) -> Option<NumberWord> {
-        self.words
-            .get(index)
-            .copied()?
-            .filter(|(_, length)| *length == 1)
-            .map(|(word, _)| word)
+        self.words.get(index).copied()?.filter(|(_, length)| *length == 1).map(|(word, _)| word)
     }
 
     fn digits(&self, index: usize) -> i64 {

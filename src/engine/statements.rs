@@ -1,12 +1,12 @@
 //! Turning the chosen pieces into statements: one value for one field each.
 
+use crate::pack::format::values::NumberWord;
 use super::calendar::Reckoned;
 use super::markup::Markup;
 use super::{Account, Fate, Firmness, Origin, Piece, Polarity, Reading, Statement};
 use crate::pack::automaton::Part;
 use crate::pack::field::FieldId;
 use crate::pack::format::table::Cue;
-use crate::pack::format::values::NumberWord;
 use crate::pack::item::{Extent, Item, Scalar};
 use crate::pack::text::tokens::Shape;
 use crate::pack::{Cause, Pack, Role};
@@ -157,30 +157,16 @@ fn add_piece(
     for (slot, reckoned) in reading.chart.readings(path, pack, &reading.tokens, text) {
         let Some(field) = slot.field else { continue };
         let value = match reckoned {
-            Reckoned::Recurring(_, last)
-                if slot.part == Part::Past || looks_back(reading, piece) =>
-            {
-                last
-            }
+            Reckoned::Recurring(_, last) if slot.part == Part::Past || looks_back(reading, piece) => last,
             Reckoned::Sure(value) | Reckoned::Recurring(value, _) => value,
             Reckoned::Open(value, other) => {
-                statements.push(Statement {
-                    fate: Fate::Open,
-                    ..state(field, other.into())
-                });
+                statements.push(Statement { fate: Fate::Open, ..state(field, other.into()) });
                 value
             }
             Reckoned::Impossible => {
                 let words = Scalar::text(&text[reading.bytes(index)]);
-                let fate = if fate == Fate::Stands {
-                    Fate::Invalid
-                } else {
-                    fate
-                };
-                statements.push(Statement {
-                    fate,
-                    ..state(field, words.into())
-                });
+                let fate = if fate == Fate::Stands { Fate::Invalid } else { fate };
+                statements.push(Statement { fate, ..state(field, words.into()) });
                 continue;
             }
         };
@@ -202,14 +188,8 @@ fn add_piece(
             .map(|(field, item)| state(*field, item.clone())),
     );
     for (field, key) in &rule.from_context {
-        let said = reading
-            .chart
-            .trait_of(path, key)
-            .map(|value| state(*field, value.clone().into()));
-        statements.extend(said.map(|said| Statement {
-            firmness: Firmness::Weak,
-            ..said
-        }));
+        let said = reading.chart.trait_of(path, key).map(|value| state(*field, value.clone().into()));
+        statements.extend(said.map(|said| Statement { firmness: Firmness::Weak, ..said }));
     }
     if piece.polarity == Polarity::Negated {
         statements[first..]

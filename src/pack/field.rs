@@ -76,17 +76,9 @@ impl Field {
                 .map(|_| Scalar::text(&text)),
             Kind::Text | Kind::Name => Some(Scalar::text(written.trim())),
             Kind::Decimal => read_number(&text),
-            Kind::Duration => read_number(&text)
-                .or_else(|| read_duration(&text))
-                .filter(|seconds| seconds.as_number() >= Some(0.0)),
-            Kind::Date => text
-                .parse::<Date>()
-                .ok()
-                .map(|date| Scalar::text(&date.to_string())),
-            Kind::Time => text
-                .parse::<Time>()
-                .ok()
-                .map(|time| Scalar::text(&time.to_string())),
+            Kind::Duration => read_number(&text).or_else(|| read_duration(&text)).filter(|seconds| seconds.as_number() >= Some(0.0)),
+            Kind::Date => text.parse::<Date>().ok().map(|date| Scalar::text(&date.to_string())),
+            Kind::Time => text.parse::<Time>().ok().map(|time| Scalar::text(&time.to_string())),
             Kind::Any => read_number(&text).or_else(|| Some(Scalar::text(written.trim()))),
             Kind::Enum(_) | Kind::List(_) => None,
         };
@@ -149,9 +141,7 @@ impl Field {
         let bounds = self.min.unwrap_or(i64::MIN)..=self.max.unwrap_or(i64::MAX - 1);
         match value {
             Scalar::Int(number) => bounds.contains(number),
-            _ => value.as_number().is_none_or(|number| {
-                (*bounds.start() as f64..=*bounds.end() as f64).contains(&number)
-            }),
+            _ => value.as_number().is_none_or(|number| (*bounds.start() as f64..=*bounds.end() as f64).contains(&number)),
         }
     }
 
@@ -187,19 +177,10 @@ impl Field {
                 }
             }
             Kind::Decimal | Kind::Duration | Kind::Date | Kind::Time => {
-                let bound =
-                    |bound: Option<i64>| bound.map(|bound| bound.to_string()).unwrap_or_default();
-                let bounds = self
-                    .min
-                    .or(self.max)
-                    .map(|_| format!(" ({}..{})", bound(self.min), bound(self.max)));
+                let bound = |bound: Option<i64>| bound.map(|bound| bound.to_string()).unwrap_or_default();
+                let bounds = self.min.or(self.max).map(|_| format!(" ({}..{})", bound(self.min), bound(self.max)));
                 let key = format!("value.not_{:?}", self.kind).to_lowercase();
-                msg!(
-                    key,
-                    field = field,
-                    value = shown,
-                    bounds = bounds.unwrap_or_default()
-                )
+                msg!(key, field = field, value = shown, bounds = bounds.unwrap_or_default())
             }
             Kind::Key | Kind::Text | Kind::Name | Kind::Any | Kind::List(_) => {
                 msg!("value.unusable", field = field, value = shown)
@@ -237,12 +218,7 @@ pub(crate) fn read_bool(text: &str) -> Option<bool> {
 
 fn read_number(text: &str) -> Option<Scalar> {
     let whole = text.parse().ok().map(Scalar::Int);
-    whole.or_else(|| {
-        text.parse()
-            .ok()
-            .filter(|number: &f64| number.is_finite())
-            .map(Scalar::number)
-    })
+    whole.or_else(|| text.parse().ok().filter(|number: &f64| number.is_finite()).map(Scalar::number))
 }
 
 /// `90m`, `1h 30m`, `2 days` or `PT1H`, in seconds.

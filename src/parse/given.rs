@@ -67,12 +67,7 @@ impl Context {
     }
 
     /// This context, under what one request gives.
-    pub(crate) fn under(
-        mut self,
-        now: Option<&str>,
-        keys: &BTreeMap<String, Value>,
-        lists: &Lists,
-    ) -> Result<Self, Error> {
+    pub(crate) fn under(mut self, now: Option<&str>, keys: &BTreeMap<String, Value>, lists: &Lists) -> Result<Self, Error> {
         for (key, value) in keys {
             self = self.with(key.clone(), scalar(value));
         }
@@ -88,16 +83,9 @@ fn name(entry: &Entry) -> Name {
         Entry::Text(text) => Name::new(text),
         Entry::Full(entry) => Name {
             text: entry.text.clone(),
-            value: entry
-                .value
-                .as_ref()
-                .map_or_else(|| Scalar::text(&entry.text), scalar),
+            value: entry.value.as_ref().map_or_else(|| Scalar::text(&entry.text), scalar),
             aliases: entry.aliases.clone(),
-            traits: entry
-                .context
-                .iter()
-                .map(|(key, value)| (key.clone(), scalar(value)))
-                .collect(),
+            traits: entry.context.iter().map(|(key, value)| (key.clone(), scalar(value))).collect(),
         },
     }
 }
@@ -106,8 +94,6 @@ fn scalar(value: &Value) -> Scalar {
     match value {
         Value::Bool(value) => Scalar::Bool(*value),
         Value::Int(value) => Scalar::Int(*value),
-        _ => value
-            .as_f64()
-            .map_or_else(|| Scalar::text(&value.to_string()), Scalar::number),
+        _ => value.as_f64().map_or_else(|| Scalar::text(&value.to_string()), Scalar::number),
     }
 }

@@ -163,9 +163,7 @@ impl Parser {
         } else if let Some(field) = missing {
             let mut items = precise::read_items(&self.request.pack, field, answer)
                 .or_else(|problem| self.in_words(field, answer).ok_or(problem))?;
-            items
-                .iter_mut()
-                .try_for_each(|item| self.request.look_up(field, item))?;
+            items.iter_mut().try_for_each(|item| self.request.look_up(field, item))?;
             self.request.reading.statements.extend(
                 items
                     .into_iter()

@@ -15,10 +15,10 @@ use crate::engine::confidence::Score;
 use crate::engine::{Account, Doubt, Fate, Reading};
 use crate::pack::field::{Field, FieldId, INVALID};
 use crate::pack::format::table::{Cue, Kind};
-use crate::pack::item::Item;
-use crate::pack::text::problem::{Message, Problem, msg};
 use crate::pack::text::suggest::nearest;
 use crate::pack::text::tokens::folded;
+use crate::pack::item::Item;
+use crate::pack::text::problem::{Message, Problem, msg};
 use crate::pack::{Check, Pack, Role};
 use crate::precise::Split;
 use crate::rules::Messages;
@@ -78,10 +78,7 @@ impl Request {
             .push_str(&text[..text.floor_char_boundary(REQUEST_BYTES)]);
         let read = split
             .and_then(|mut split| {
-                split
-                    .given
-                    .iter_mut()
-                    .try_for_each(|said| self.look_up(said.field, &mut said.item))?;
+                split.given.iter_mut().try_for_each(|said| self.look_up(said.field, &mut said.item))?;
                 self.reading.read(&self.pack, &split.prose, split.given)
             })
             .and_then(|()| self.validate());
@@ -94,36 +91,16 @@ impl Request {
     /// A name that is given precisely must be in its list too, and may be an alias.
     pub fn look_up(&self, id: FieldId, item: &mut Item) -> Result<(), Problem> {
         let field = self.pack.field(id);
-        let Some(names) = self
-            .reading
-            .chart
-            .context
-            .lists
-            .get(&field.list)
-            .filter(|_| field.kind == Kind::Name)
-        else {
+        let Some(names) = self.reading.chart.context.lists.get(&field.list).filter(|_| field.kind == Kind::Name) else {
             return Ok(());
         };
         let written = item.to_string();
-        let mut by_value = names
-            .all()
-            .iter()
-            .filter(|name| name.value.to_string() == written);
-        let name = by_value
-            .next()
-            .or_else(|| Some(names.called(&folded(&written)).next()?.1));
+        let mut by_value = names.all().iter().filter(|name| name.value.to_string() == written);
+        let name = by_value.next().or_else(|| Some(names.called(&folded(&written)).next()?.1));
         let unknown = || {
-            let message = msg!(
-                "value.not_named",
-                field = field.name,
-                value = excerpt(&written, 80),
-                list = field.list
-            );
+            let message = msg!("value.not_named", field = field.name, value = excerpt(&written, 80), list = field.list);
             let known = names.all().iter().map(|name| name.text.as_str());
-            Problem::error(message)
-                .kind(INVALID)
-                .field(&*field.name)
-                .nearest(nearest(&written, known))
+            Problem::error(message).kind(INVALID).field(&*field.name).nearest(nearest(&written, known))
         };
         item.value = name.ok_or_else(unknown)?.value.clone();
         Ok(())
@@ -186,10 +163,7 @@ impl Request {
             Reckoned::Sure(value) | Reckoned::Recurring(value, _) => Some(value.into()),
             _ => None,
         };
-        chart
-            .readings(path, &self.pack, tokens, &self.text)
-            .map(sure)
-            .collect()
+        chart.readings(path, &self.pack, tokens, &self.text).map(sure).collect()
     }
 
     /// The fields that it states, in the pack's order. The intent is given apart.

@@ -100,11 +100,7 @@ impl From<&Item> for Value {
         match (&item.value, &item.extent) {
             (Scalar::Bool(value), Extent::One) => Self::Bool(*value),
             (Scalar::Int(value), Extent::One) => Self::Int(*value),
-            (Scalar::Decimal(bits), Extent::One)
-                if let Some(value) = serde_json::Number::from_f64(f64::from_bits(*bits)) =>
-            {
-                Self::Decimal(value)
-            }
+            (Scalar::Decimal(bits), Extent::One) if let Some(value) = serde_json::Number::from_f64(f64::from_bits(*bits)) => Self::Decimal(value),
             (Scalar::Text(value), Extent::One) => Self::Text((**value).into()),
             _ => Self::Text(item.to_string()),
         }

@@ -61,8 +61,6 @@ fn of_value(field: &Field) -> Json {
         }
         Kind::Duration | Kind::Any => json!({"type": ["number", "string"]}),
         Kind::Date => json!({"type": "string", "format": "date"}),
-        Kind::Key | Kind::Text | Kind::Time | Kind::Name | Kind::List(_) => {
-            json!({"type": "string"})
-        }
+        Kind::Key | Kind::Text | Kind::Time | Kind::Name | Kind::List(_) => json!({"type": "string"}),
     }
 }

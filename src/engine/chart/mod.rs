@@ -101,10 +101,7 @@ impl Chart {
         markup: &Spans,
     ) -> Result<(), Problem> {
         self.lists.clear();
-        let given =
-            pack.slots.given.iter().filter_map(|(name, symbol)| {
-                Some((*symbol, self.context.lists.get(name)?.clone()))
-            });
+        let given = pack.slots.given.iter().filter_map(|(name, symbol)| Some((*symbol, self.context.lists.get(name)?.clone())));
         self.lists.extend(given);
         if pack.slots.has_text {
             self.quotes.find(markup, tokens);

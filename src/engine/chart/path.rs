@@ -25,25 +25,15 @@ const SKIPPED_WORD: i32 = -1;
 impl Path {
     /// Words that are no value.
     pub(super) fn words(end: usize, slip: bool) -> Self {
-        Self {
-            end: end as u32,
-            slip,
-            ..Self::default()
-        }
+        Self { end: end as u32, slip, ..Self::default() }
     }
 
     pub(super) fn skipping_to(self, end: u32) -> Self {
-        Self {
-            end,
-            ..self.earning(SKIPPED_WORD)
-        }
+        Self { end, ..self.earning(SKIPPED_WORD) }
     }
 
     pub(super) fn earning(self, points: i32) -> Self {
-        Self {
-            points: self.points + points,
-            ..self
-        }
+        Self { points: self.points + points, ..self }
     }
 
     pub fn has_slip(self) -> bool {
@@ -74,10 +64,7 @@ pub(super) enum Content {
     /// An index into the chart's moments.
     Moment(u32),
     /// A place in one of the chart's lists.
-    Name {
-        list: u16,
-        place: u32,
-    },
+    Name { list: u16, place: u32 },
     /// These tokens, found as this symbol.
     Text {
         symbol: Symbol,
@@ -140,9 +127,7 @@ impl Captures {
             points: before.points + next.points,
             values: before.values.saturating_add(next.values),
             // The end of a range is a further value of the slot before it.
-            slots: before.slots.saturating_add(next.slots.max(u8::from(
-                slot.is_some_and(|slot| slot.field.is_some() && slot.part != Part::To),
-            ))),
+            slots: before.slots.saturating_add(next.slots.max(u8::from(slot.is_some_and(|slot| slot.field.is_some() && slot.part != Part::To)))),
             slip: before.slip | next.slip,
             ends_in_text: next.ends_in_text,
         }

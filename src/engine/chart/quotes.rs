@@ -16,11 +16,7 @@ pub(super) struct Quotes(Vec<(Range<usize>, Range<usize>)>);
 impl Quotes {
     pub fn find(&mut self, markup: &Spans, tokens: &Tokens) {
         self.0.clear();
-        let at = |byte: usize| {
-            tokens
-                .list
-                .partition_point(|token| (token.start as usize) < byte)
-        };
+        let at = |byte: usize| tokens.list.partition_point(|token| (token.start as usize) < byte);
         for (bytes, _) in markup.iter().filter(|(_, kind)| *kind == Markup::Quoted) {
             let span = at(bytes.start)..at(bytes.end);
             if !span.is_empty() && self.0.last().is_none_or(|(last, _)| last.end <= span.start) {
@@ -30,17 +26,13 @@ impl Quotes {
     }
 
     fn around(&self, token: usize) -> Option<&(Range<usize>, Range<usize>)> {
-        let found = self
-            .0
-            .get(self.0.partition_point(|(span, _)| span.end <= token));
+        let found = self.0.get(self.0.partition_point(|(span, _)| span.end <= token));
         found.filter(|(span, _)| span.start <= token)
     }
 
     /// The bytes between the marks, if these tokens are one quotation.
     pub fn exactly(&self, span: &Range<usize>) -> Option<Range<usize>> {
-        self.around(span.start)
-            .filter(|(own, _)| own == span)
-            .map(|(_, bytes)| bytes.clone())
+        self.around(span.start).filter(|(own, _)| own == span).map(|(_, bytes)| bytes.clone())
     }
 
     /// The tokens at which free text that starts at `start` may end.
@@ -52,17 +44,9 @@ impl Quotes {
             None => {}
         }
         // Past the limit it may still run to the end of the request.
-        let last = tokens
-            .list
-            .iter()
-            .rposition(|token| !parts(token))
-            .map_or(0, |last| last + 1);
+        let last = tokens.list.iter().rposition(|token| !parts(token)).map_or(0, |last| last + 1);
         let near = start + 1..=last.min(start + TEXT_TOKENS);
         let ends = near.chain((last > start + TEXT_TOKENS).then_some(last));
-        ends.filter(|&end| {
-            self.around(end - 1)
-                .map_or(!parts(&tokens.list[end - 1]), |(span, _)| span.end == end)
-        })
-        .collect()
+        ends.filter(|&end| self.around(end - 1).map_or(!parts(&tokens.list[end - 1]), |(span, _)| span.end == end)).collect()
     }
 }

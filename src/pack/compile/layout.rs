@@ -187,11 +187,7 @@ impl<'n> Layout<'n> {
 fn share_out_bits(nodes: &[Node], expected_in: &[Vec<State>]) -> Vec<Filter> {
     let mut is_class = vec![false; expected_in.len()];
     for accept in nodes.iter().flat_map(|node| &node.accepts) {
-        if let Outcome::Class(symbol)
-        | Outcome::Constant(symbol, _)
-        | Outcome::Scaled(symbol, _)
-        | Outcome::Moment(symbol, _) = accept.outcome
-        {
+        if let Outcome::Class(symbol) | Outcome::Constant(symbol, _) | Outcome::Scaled(symbol, _) | Outcome::Moment(symbol, _) = accept.outcome {
             is_class[symbol as usize] = true;
         }
     }

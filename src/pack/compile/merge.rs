@@ -131,13 +131,8 @@ impl<'a> Draft<'a> {
         replace(&mut self.shapes, entries(file, &table.shapes), problems);
         replace(&mut self.evidence, entries(file, &table.evidence), problems);
         replace(&mut self.numerals, entries(file, &table.numerals), problems);
-        entries(file, &table.slot_lists)
-            .for_each(|list| self.slot_lists.entry(list.name).or_default().push(list));
-        replace(
-            &mut self.number_words,
-            entries(file, &table.number_words),
-            problems,
-        );
+        entries(file, &table.slot_lists).for_each(|list| self.slot_lists.entry(list.name).or_default().push(list));
+        replace(&mut self.number_words, entries(file, &table.number_words), problems);
         replace(&mut self.ordinals, entries(file, &table.ordinals), problems);
         replace(
             &mut self.penalties,

@@ -49,9 +49,7 @@ pub(crate) fn compile(name: &str, files: &[&File]) -> Result<Pack, Vec<Problem>>
             name: name.into(),
             shows_defaults: draft.show_defaults.unwrap_or(true),
             slots,
-            has_conditions: rules
-                .iter()
-                .any(|rule| rule.requires.len() + rule.excludes.len() > 0),
+            has_conditions: rules.iter().any(|rule| rule.requires.len() + rule.excludes.len() > 0),
             reads_markup: draft.markup.unwrap_or(true),
             is_overlaid: rules.iter().any(|rule| rule.layer > 0),
             needed: (0..)

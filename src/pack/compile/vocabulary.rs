@@ -26,24 +26,13 @@ impl Vocabulary {
             lexicon: Lexicon::default(),
             symbols: reserved::COUNT,
         };
-        let numerals = draft
-            .numerals
-            .values()
-            .map(|word| (word.file, word.name, NumberWord::Numeral(*word.value)));
-        let ordinals = draft
-            .ordinals
-            .values()
-            .map(|word| (word.file, word.name, NumberWord::Ordinal(*word.value)));
-        let others = draft
-            .number_words
-            .values()
-            .map(|word| (word.file, word.name, *word.value));
+        let numerals = draft.numerals.values().map(|word| (word.file, word.name, NumberWord::Numeral(*word.value)));
+        let ordinals = draft.ordinals.values().map(|word| (word.file, word.name, NumberWord::Ordinal(*word.value)));
+        let others = draft.number_words.values().map(|word| (word.file, word.name, *word.value));
         let mut words: Vec<_> = numerals.chain(ordinals).chain(others).collect();
         words.sort_by_key(|(file, ..)| file.layer);
         for (file, name, word) in words {
-            let Some(literal) = one_literal(file, name, problems) else {
-                continue;
-            };
+            let Some(literal) = one_literal(file, name, problems) else { continue };
             let symbol = vocabulary.literal(&literal);
             let numerals = &mut vocabulary.lexicon.numerals;
             numerals.resize(vocabulary.symbols as usize, None);

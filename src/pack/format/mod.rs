@@ -58,23 +58,12 @@ impl File {
             return Err(Problem::error(message).at(&source, line, column));
         }
         let table = parsed.map_err(|error| syntax_problem(&error, &source))?;
-        let mut file = Self {
-            pack: pack.into(),
-            layer,
-            source,
-            table,
-        };
+        let mut file = Self { pack: pack.into(), layer, source, table };
         if version == Some(VERSION) {
-            let too_big =
-                file.table
-                    .phrases_mut()
-                    .find_map(|phrase| match notation::spell_out(phrase) {
-                        Some(plain) => {
-                            phrase.rewrite(plain);
-                            None
-                        }
-                        None => Some(phrase.clone()),
-                    });
+            let too_big = file.table.phrases_mut().find_map(|phrase| match notation::spell_out(phrase) {
+                Some(plain) => { phrase.rewrite(plain); None }
+                None => Some(phrase.clone()),
+            });
             if let Some(phrase) = too_big {
                 return Err(file.error(&phrase, msg!("rules.too_many_spellings")));
             }

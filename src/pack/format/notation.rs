@@ -25,18 +25,9 @@ pub(crate) fn spell_out(phrase: &str) -> Option<String> {
     if !uses_version_2(phrase) || phrase.len() > 4 * PATTERN_CHARS {
         return Some(phrase.into());
     }
-    let mut reader = Reader {
-        rest: phrase,
-        is_too_big: false,
-    };
+    let mut reader = Reader { rest: phrase, is_too_big: false };
     let options = reader.options(0).filter(|_| reader.rest.is_empty());
-    let written = options.map(|options| {
-        options
-            .iter()
-            .map(|parts| write(parts))
-            .collect::<Vec<_>>()
-            .join("|")
-    });
+    let written = options.map(|options| options.iter().map(|parts| write(parts)).collect::<Vec<_>>().join("|"));
     (!reader.is_too_big).then(|| written.unwrap_or_else(|| phrase.into()))
 }
 
@@ -59,24 +50,15 @@ pub(crate) fn uses_version_2(phrase: &str) -> bool {
 fn differences(phrase: &str) -> impl Iterator<Item = (usize, &'static str)> {
     let (mut previous, mut depth, mut is_escaped) = (' ', 0_usize, false);
     phrase.char_indices().filter_map(move |(at, c)| {
-        let c = if std::mem::take(&mut is_escaped) {
-            ' '
-        } else {
-            c
-        };
+        let c = if std::mem::take(&mut is_escaped) { ' ' } else { c };
         is_escaped = c == '\\';
         let (ends_a_part, opens_a_part) = (matches!(previous, ')' | ']'), matches!(c, '(' | '['));
         let mend = match c {
             ';' if depth > 0 => Some("\\"),
-            _ if (ends_a_part || is_letter(previous)) && opens_a_part
-                || ends_a_part && is_letter(c) =>
-            {
-                Some(" ")
-            }
+            _ if (ends_a_part || is_letter(previous)) && opens_a_part || ends_a_part && is_letter(c) => Some(" "),
             _ => None,
         };
-        depth =
-            (depth + usize::from(opens_a_part)).saturating_sub(usize::from(matches!(c, ')' | ']')));
+        depth = (depth + usize::from(opens_a_part)).saturating_sub(usize::from(matches!(c, ')' | ']')));
         previous = c;
         Some((at, mend?))
     })
@@ -94,10 +76,7 @@ struct Reader<'p> {
 
 impl Reader<'_> {
     fn take(&mut self, mark: char) -> bool {
-        self.rest
-            .strip_prefix(mark)
-            .map(|rest| self.rest = rest)
-            .is_some()
+        self.rest.strip_prefix(mark).map(|rest| self.rest = rest).is_some()
     }
 
     fn options(&mut self, depth: usize) -> Option<Vec<Vec<Part>>> {
@@ -110,12 +89,7 @@ impl Reader<'_> {
             self.is_too_big |= unordered.len() > MOST_UNORDERED;
             options.extend(orders(&unordered[..unordered.len().min(MOST_UNORDERED)]));
             // Groups in any order multiply one another, however deep they lie.
-            self.is_too_big |= unordered.len() > 1
-                && options
-                    .iter()
-                    .map(|parts| write(parts).len())
-                    .sum::<usize>()
-                    > 4 * PATTERN_CHARS;
+            self.is_too_big |= unordered.len() > 1 && options.iter().map(|parts| write(parts).len()).sum::<usize>() > 4 * PATTERN_CHARS;
             if self.is_too_big {
                 return None;
             }
@@ -146,14 +120,9 @@ impl Reader<'_> {
                 self.rest = &self.rest[1..];
                 let mut options = (depth < PATTERN_DEPTH).then(|| self.options(depth + 1))??;
                 options.extend((c == '[').then(Vec::new));
-                self.take(if c == '(' { ')' } else { ']' })
-                    .then_some(Part::Group(options))?
+                self.take(if c == '(' { ')' } else { ']' }).then_some(Part::Group(options))?
             };
-            let joined = parts.pop_if(|last| {
-                last.touches(true)
-                    && (part.touches(false)
-                        || part.may_be_empty() && self.rest.starts_with(is_letter))
-            });
+            let joined = parts.pop_if(|last| last.touches(true) && (part.touches(false) || part.may_be_empty() && self.rest.starts_with(is_letter)));
             parts.push(match joined {
                 Some(last) => self.join(&last, &part)?,
                 None => part,
@@ -166,9 +135,7 @@ impl Reader<'_> {
     fn join(&mut self, first: &Part, second: &Part) -> Option<Part> {
         let spellings = spellings(&[first.clone(), second.clone()]);
         self.is_too_big |= spellings.is_none();
-        let options = spellings?.into_iter().map(|spelling| {
-            Vec::from_iter((!spelling.is_empty()).then_some(Part::Plain(spelling)))
-        });
+        let options = spellings?.into_iter().map(|spelling| Vec::from_iter((!spelling.is_empty()).then_some(Part::Plain(spelling))));
         Some(Part::Group(options.collect()))
     }
 }
@@ -189,10 +156,7 @@ impl Part {
                 inwards.reverse();
             }
             let solid = inwards.iter().position(|part| !part.may_be_empty());
-            inwards
-                .iter()
-                .take(solid.map_or(usize::MAX, |solid| solid + 1))
-                .any(|part| part.touches(at_end))
+            inwards.iter().take(solid.map_or(usize::MAX, |solid| solid + 1)).any(|part| part.touches(at_end))
         })
     }
 }
@@ -201,15 +165,9 @@ fn spellings(parts: &[Part]) -> Option<Vec<String>> {
     parts.iter().try_fold(vec![String::new()], |heads, part| {
         let tails = match part {
             Part::Plain(text) => vec![text.clone()],
-            Part::Group(options) => options
-                .iter()
-                .map(|parts| spellings(parts))
-                .collect::<Option<Vec<_>>>()?
-                .concat(),
+            Part::Group(options) => options.iter().map(|parts| spellings(parts)).collect::<Option<Vec<_>>>()?.concat(),
         };
-        let joined = heads
-            .iter()
-            .flat_map(|head| tails.iter().map(move |tail| format!("{head}{tail}")));
+        let joined = heads.iter().flat_map(|head| tails.iter().map(move |tail| format!("{head}{tail}")));
         (heads.len() * tails.len() <= MOST_SPELLINGS).then(|| joined.collect())
     })
 }
@@ -220,9 +178,7 @@ fn orders(members: &[Vec<Part>]) -> Vec<Vec<Part>> {
     }
     let starting_with = |first: usize| {
         let others = [&members[..first], &members[first + 1..]].concat();
-        orders(&others)
-            .into_iter()
-            .map(move |rest| [members[first].clone(), vec![Part::Plain(" ".into())], rest].concat())
+        orders(&others).into_iter().map(move |rest| [members[first].clone(), vec![Part::Plain(" ".into())], rest].concat())
     };
     (0..members.len()).flat_map(starting_with).collect()
 }
@@ -230,14 +186,7 @@ fn orders(members: &[Vec<Part>]) -> Vec<Vec<Part>> {
 fn write(parts: &[Part]) -> String {
     let written = parts.iter().map(|part| match part {
         Part::Plain(text) => text.clone(),
-        Part::Group(options) => format!(
-            "({})",
-            options
-                .iter()
-                .map(|parts| write(parts))
-                .collect::<Vec<_>>()
-                .join("|")
-        ),
+        Part::Group(options) => format!("({})", options.iter().map(|parts| write(parts)).collect::<Vec<_>>().join("|")),
     });
     written.collect()
 }

@@ -89,9 +89,9 @@ pub(super) fn compare(request: &Request, (id, expected): &Expected) -> Option<Pr
 
 pub(super) fn value_of(literal: &Literal) -> Value {
     match literal {
-        Literal::Bool(_) | Literal::Int(_) | Literal::Decimal(_) | Literal::Text(_) => literal
-            .scalar()
-            .map_or(Value::List(Vec::new()), |value| Value::from(&value.into())),
+        Literal::Bool(_) | Literal::Int(_) | Literal::Decimal(_) | Literal::Text(_) => {
+            literal.scalar().map_or(Value::List(Vec::new()), |value| Value::from(&value.into()))
+        }
         Literal::List(members) => Value::List(members.iter().map(value_of).collect()),
     }
 }

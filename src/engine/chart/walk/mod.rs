@@ -4,10 +4,10 @@ use super::path::{Content, Path};
 use super::{Chart, Column, Edge, MOST_SKIPS, Match};
 use crate::base::limits::{LIST_MEMBERS, MATCH_STEPS, MATCH_STEPS_PER_TOKEN};
 use crate::engine::at_least;
+use crate::pack::{Pack, RuleId};
 use crate::pack::automaton::{Accept, Automaton, Filter, Move, Opening, Outcome, Part, Slot};
 use crate::pack::lexicon::{Symbol, reserved};
 use crate::pack::text::tokens::{Shape, Tokens};
-use crate::pack::{Pack, RuleId};
 
 mod computed;
 
@@ -60,11 +60,7 @@ impl<'a> Walk<'a> {
     pub fn begin(&mut self, start: usize) {
         (self.start, self.opened) = (start, 0);
         self.chart.queue.clear();
-        let text = if self.pack.slots.has_text {
-            TEXT
-        } else {
-            Filter::default()
-        };
+        let text = if self.pack.slots.has_text { TEXT } else { Filter::default() };
         (self.column.symbols, self.column.skip_to) = (Filter::ANYTHING | text, 0);
     }
 
@@ -197,11 +193,7 @@ impl<'a> Walk<'a> {
                 let kind = automaton.opening(reserved::TEXT).kind;
                 self.take_text(automaton.following(step.state, kind), path);
                 // Words at the edge of free text are its own, and are not passed over.
-                may_be_text = self
-                    .tokens
-                    .list
-                    .get(path.end as usize)
-                    .is_some_and(|token| token.shape == Shape::Mark);
+                may_be_text = self.tokens.list.get(path.end as usize).is_some_and(|token| token.shape == Shape::Mark);
             }
             let column = &self.chart.columns[path.end as usize];
             let (edges, skip_to) = (column.edges.clone(), column.skip_to);
@@ -250,10 +242,7 @@ impl<'a> Walk<'a> {
     #[cold]
     fn find_constant(&mut self, symbol: Symbol, index: u32, words: Path) {
         let field = self.automaton.constants[index as usize].0;
-        let slot = field.map(|_| Slot {
-            field,
-            part: Part::One,
-        });
+        let slot = field.map(|_| Slot { field, part: Part::One });
         let captures = &mut self.chart.captures;
         let value = captures.value(words, Content::Constant(index));
         let path = captures.join(Path::default(), value, slot);
@@ -263,12 +252,8 @@ impl<'a> Walk<'a> {
     /// One edge for each span of a class is enough, and ends a class that holds itself.
     fn find(&mut self, symbol: Symbol, path: Path) {
         // Two names or parts for the same words may differ in whether anything comes of them.
-        let may_fail = |(slot, content): (Slot, Content)| {
-            matches!(content, Content::Name { .. }) || matches!(slot.part, Part::Of(_))
-        };
-        let is_distinct = self.has_open_values
-            && self.chart.queue.len() < MOST_DISTINCT_EDGES
-            && self.chart.captures.of(path).any(may_fail);
+        let may_fail = |(slot, content): (Slot, Content)| matches!(content, Content::Name { .. }) || matches!(slot.part, Part::Of(_));
+        let is_distinct = self.has_open_values && self.chart.queue.len() < MOST_DISTINCT_EDGES && self.chart.captures.of(path).any(may_fail);
         let found = &mut self.chart.queue;
         // A comparison here is far cheaper than a step elsewhere.
         self.steps_left -= 1 + found.len() as isize / 8;

@@ -9,6 +9,7 @@ use self::slots::Derived;
 use super::index::{Expr, Index};
 use super::merge::Draft;
 use super::vocabulary::Vocabulary;
+use crate::pack::{Shape, Slots};
 use crate::pack::automaton::{Accept, Automaton, Outcome};
 use crate::pack::field::Field;
 use crate::pack::format::File;
@@ -18,7 +19,6 @@ use crate::pack::intent::Intents;
 use crate::pack::lexicon::{Lexicon, Symbol, reserved};
 use crate::pack::text::problem::{Problem, msg};
 use crate::pack::text::suggest::nearest_at_first;
-use crate::pack::{Shape, Slots};
 
 pub(super) struct Patterns<'c, 'a> {
     draft: &'c Draft<'a>,

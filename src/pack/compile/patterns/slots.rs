@@ -53,24 +53,11 @@ impl Patterns<'_, '_> {
         role: Option<&str>,
         at: At<'_>,
     ) -> Result<Expr, Problem> {
-        let unknown_role = || {
-            at.0.error(
-                at.1,
-                msg!(
-                    "rules.slot_role",
-                    name = name,
-                    role = role.unwrap_or_default()
-                ),
-            )
-        };
+        let unknown_role = || at.0.error(at.1, msg!("rules.slot_role", name = name, role = role.unwrap_or_default()));
         if let Some(part) = name.strip_prefix('@') {
             return self.part(part, role).ok_or_else(unknown_role);
         }
-        let (written, (name, times)) = (
-            name,
-            name.split_once('*')
-                .map_or((name, None), |(name, times)| (name.trim(), Some(times))),
-        );
+        let (written, (name, times)) = (name, name.split_once('*').map_or((name, None), |(name, times)| (name.trim(), Some(times))));
         let id = match fields::find(self.fields, name, at.0, at.1) {
             Err(_) if written == ANY_NUMBER && role.is_none() => {
                 return Ok(Expr::symbol(reserved::NUMBER));
@@ -80,14 +67,9 @@ impl Patterns<'_, '_> {
         self.uses.slot = true;
         let field = &self.fields[usize::from(id)];
         let is_counted = matches!(field.kind, Kind::Int | Kind::Id);
-        let has_ranges = field.is_list
-            && (is_counted || field.kind == Kind::Key || matches!(field.kind, Kind::Shape(_)));
-        let is_number =
-            is_counted || matches!(field.kind, Kind::Decimal | Kind::Duration | Kind::Any);
-        let part = SLOT_ROLES
-            .iter()
-            .find(|(known, _)| Some(*known) == role)
-            .map(|(_, part)| *part);
+        let has_ranges = field.is_list && (is_counted || field.kind == Kind::Key || matches!(field.kind, Kind::Shape(_)));
+        let is_number = is_counted || matches!(field.kind, Kind::Decimal | Kind::Duration | Kind::Any);
+        let part = SLOT_ROLES.iter().find(|(known, _)| Some(*known) == role).map(|(_, part)| *part);
         let (mut members, part) = match (role, part) {
             // A length of time that is multiplied is a bare number: `{pause*60} beats`.
             (None, _) if times.is_some() && !is_counted => (reserved::ANY_NUMBER.into(), Part::One),
@@ -103,35 +85,19 @@ impl Patterns<'_, '_> {
             _ => return Err(unknown_role()),
         };
         if let Some(times) = times {
-            let fits = |times: &f64| {
-                times.is_finite() && is_number && (!is_counted || times.fract() == 0.0)
-            };
-            let bad = || {
-                at.0.error(at.1, msg!("rules.slot_times", name = name, value = times))
-            };
-            members = vec![self.times(
-                &members,
-                times.trim().parse().ok().filter(fits).ok_or_else(bad)?,
-            )];
+            let fits = |times: &f64| times.is_finite() && is_number && (!is_counted || times.fract() == 0.0);
+            let bad = || at.0.error(at.1, msg!("rules.slot_times", name = name, value = times));
+            members = vec![self.times(&members, times.trim().parse().ok().filter(fits).ok_or_else(bad)?)];
         }
         if members.is_empty() {
             return Err(at.0.error(at.1, msg!("rules.no_slot", name = name)));
         }
         let key = role.map_or(written.into(), |role| format!("{written}:{role}"));
         self.slots.symbols.insert(key, members.clone());
-        let slot = Some(Slot {
-            field: Some(id),
-            part,
-        });
+        let slot = Some(Slot { field: Some(id), part });
         // Free text has no end at which another member could begin.
-        let is_list = field.is_list
-            && matches!(role, None | Some(ORDINAL_ROLE))
-            && members != [reserved::TEXT];
-        Ok(if is_list {
-            any_of(&[self.list(&members)], slot)
-        } else {
-            any_of(&members, slot)
-        })
+        let is_list = field.is_list && matches!(role, None | Some(ORDINAL_ROLE)) && members != [reserved::TEXT];
+        Ok(if is_list { any_of(&[self.list(&members)], slot) } else { any_of(&members, slot) })
     }
 
     /// The symbols that are one value of a field.
@@ -179,11 +145,7 @@ impl Patterns<'_, '_> {
         })
     }
 
-    pub(super) fn derive(
-        &mut self,
-        which: Derived,
-        define: impl FnOnce(&mut Self, Symbol),
-    ) -> Symbol {
+    pub(super) fn derive(&mut self, which: Derived, define: impl FnOnce(&mut Self, Symbol)) -> Symbol {
         if let Some(&symbol) = self.derived.get(&which) {
             return symbol;
         }
@@ -201,8 +163,7 @@ impl Patterns<'_, '_> {
             for (value, phrases) in layer.value.words.iter() {
                 match field.read(value) {
                     Ok(scalar) => {
-                        let outcome =
-                            Outcome::Constant(symbol, self.index.constant(Some(id), scalar));
+                        let outcome = Outcome::Constant(symbol, self.index.constant(Some(id), scalar));
                         phrases
                             .iter()
                             .for_each(|phrase| self.add((layer.file, phrase), outcome));
@@ -217,8 +178,7 @@ impl Patterns<'_, '_> {
             if self.draft.forgets_value(id, value) {
                 continue;
             }
-            let outcome =
-                Outcome::Constant(symbol, self.index.constant(Some(id), Scalar::text(value)));
+            let outcome = Outcome::Constant(symbol, self.index.constant(Some(id), Scalar::text(value)));
             let name = Tokens::of(value)
                 .literals()
                 .map(|word| Expr::symbol(self.vocabulary.literal(word)))
