@@ -1,5 +1,6 @@
 //! Case files: one JSON object a line, with a request and all that it must give.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
@@ -13,9 +14,11 @@ use crate::base::files::read_source;
 use crate::base::layout::excerpt;
 use crate::base::write::is_stream;
 use crate::engine::confidence::Level;
+use crate::engine::context::Context;
 use crate::pack::intent::INTENT;
 use crate::pack::text::problem::{Problem, msg};
 use crate::pack::text::source::Source;
+use crate::parse::given::Lists;
 use crate::parse::value::Value;
 use crate::parse::{Parsed, Parser, Status};
 use crate::rules::layers::visible_entries;
@@ -42,6 +45,12 @@ pub(crate) struct Case {
     status: Option<Status>,
     #[serde(default)]
     answers: Vec<String>,
+    /// As in a batch line, like `context` and `lists`.
+    now: Option<String>,
+    #[serde(default)]
+    context: BTreeMap<String, Value>,
+    #[serde(default)]
+    lists: Lists,
     #[serde(rename = "note", alias = "id")]
     #[schemars(with = "Option<String>")]
     _note: Option<serde::de::IgnoredAny>,
@@ -135,6 +144,10 @@ impl Case {
         }
         for (name, value) in self.values.iter().flatten() {
             wanted.extend([expected::read(&pack, name, value.as_ref())?]);
+        }
+        match Context::new().under(self.now.as_deref(), &self.context, &self.lists) {
+            Ok(context) => parser.set_context(context),
+            Err(error) => return Ok(error.problems()),
         }
         let first = parser.parse(&self.text);
         let parsed = self
