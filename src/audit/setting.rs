@@ -1,7 +1,5 @@
 //! What a caller knew at the time of a request, kept so that a replay reads it the same way.
 
-use std::collections::BTreeMap;
-
 use jiff::ZonedDateTime;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -13,7 +11,7 @@ use crate::pack::Pack;
 use crate::pack::format::table::Kind;
 use crate::pack::item::{Item, Scalar};
 use crate::pack::text::tokens::Tokens;
-use crate::parse::given::Lists;
+use crate::parse::given::{Keys, Lists};
 use crate::parse::value::Value;
 
 /// The time of a request that has none. By the clock, "tomorrow" would be a change every day.
@@ -84,9 +82,9 @@ impl Setting {
     }
 
     pub fn as_given(&self) -> Result<Context, Error> {
-        let keys = BTreeMap::deserialize(json!(self.context)).unwrap_or_default();
+        let keys = Keys::deserialize(json!(self.context)).unwrap_or_default();
         let lists = Lists::deserialize(json!(self.lists)).unwrap_or_default();
-        Context::new().under(self.now.as_deref(), &keys, &lists)
+        Context::new().under(self.now.as_deref(), keys, lists)
     }
 }
 

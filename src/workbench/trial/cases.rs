@@ -1,6 +1,6 @@
 //! Case files: one JSON object a line, with a request and all that it must give.
 
-use std::collections::BTreeMap;
+use std::mem::take;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
@@ -18,7 +18,7 @@ use crate::engine::context::Context;
 use crate::pack::intent::INTENT;
 use crate::pack::text::problem::{Problem, msg};
 use crate::pack::text::source::Source;
-use crate::parse::given::Lists;
+use crate::parse::given::{Keys, Lists};
 use crate::parse::value::Value;
 use crate::parse::{Parsed, Parser, Status};
 use crate::rules::layers::visible_entries;
@@ -48,7 +48,7 @@ pub(crate) struct Case {
     /// As in a batch line, like `context` and `lists`.
     now: Option<String>,
     #[serde(default)]
-    context: BTreeMap<String, Value>,
+    context: Keys,
     #[serde(default)]
     lists: Lists,
     #[serde(rename = "note", alias = "id")]
@@ -105,7 +105,7 @@ pub(super) fn run(file: &CaseFile, rules: &Rules, trial: &mut Trial) -> Result<(
             continue;
         }
         let faults = match serde_json::from_str::<Case>(body) {
-            Ok(case) => {
+            Ok(mut case) => {
                 let faults = case
                     .faults(&mut parser)
                     .unwrap_or_else(|problem| vec![problem]);
@@ -131,7 +131,7 @@ fn bad_line(error: &serde_json::Error) -> Problem {
 }
 
 impl Case {
-    fn faults(&self, parser: &mut Parser) -> Result<Vec<Problem>, Problem> {
+    fn faults(&mut self, parser: &mut Parser) -> Result<Vec<Problem>, Problem> {
         let pack = parser.request().pack.clone();
         let are_checked = self.values.is_some() || self.intent.is_none();
         let fields = pack.fields_by_id().map(|(id, _)| (id, None));
@@ -145,7 +145,11 @@ impl Case {
         for (name, value) in self.values.iter().flatten() {
             wanted.extend([expected::read(&pack, name, value.as_ref())?]);
         }
-        match Context::new().under(self.now.as_deref(), &self.context, &self.lists) {
+        match Context::new().under(
+            self.now.as_deref(),
+            take(&mut self.context),
+            take(&mut self.lists),
+        ) {
             Ok(context) => parser.set_context(context),
             Err(error) => return Ok(error.problems()),
         }
