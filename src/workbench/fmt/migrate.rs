@@ -12,7 +12,8 @@ pub(super) fn upgrade(table: &mut Item) {
         return;
     }
     let has_phrases = upgrade_under(table, "");
-    match children(table).find(|item| item.key == "version") {
+    let stated = children(table).find(|item| item.key == "version");
+    match stated {
         Some(item) => item.head = VERSION.to_string(),
         None if has_phrases => {
             let (key, head) = ("version".into(), VERSION.to_string());
