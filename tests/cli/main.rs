@@ -7,6 +7,7 @@ mod document;
 mod files;
 mod forget;
 mod gate;
+mod hassil;
 mod help;
 mod hook;
 mod imports;
@@ -27,6 +28,7 @@ mod support;
 mod template;
 #[cfg(target_os = "linux")]
 mod terminal;
+mod values;
 mod watch;
 mod why_not;
 mod workbench;
