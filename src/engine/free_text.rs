@@ -3,15 +3,79 @@
 //! In choosing, a `Text` slot takes as little as it can, or it would beat every other reading. It is
 //! then widened over the known words beside it: a title may well end in "not" or in a service's name.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::{Piece, Reading};
+use super::choose::own_points;
+use super::{Doubt, Piece, Reading};
 use crate::pack::format::table::Cue;
-use crate::pack::{Pack, Role};
+use crate::pack::{Cause, Pack, Role};
 
 pub(super) fn widen(reading: &mut Reading, pack: &Pack) {
+    if pack.slots.has_text {
+        widen_each(reading, pack);
+        read_as_one(reading, pack);
+    }
+}
+
+/// Where one phrase with free text spans every order, it is the reading: "in 5 minutes, lights off".
+///
+/// It replaces a phrase that leaves more to its text. It also replaces several orders, but then its
+/// text may be an order of its own, which is a doubt.
+fn read_as_one(reading: &mut Reading, pack: &Pack) {
+    let (chart, pieces) = (&reading.chart, &reading.pieces);
+    let counts = |piece: &Piece| !piece.role.is_filler() && !piece.is(Cue::Break);
+    let Some((first, last)) = pieces
+        .iter()
+        .position(counts)
+        .zip(pieces.iter().rposition(counts))
+    else {
+        return;
+    };
+    let tokens = pieces[first].tokens.start..pieces[last].tokens.end;
+    let points = |found: usize| own_points(&chart.matches[found], pack);
+    let spanning = chart
+        .matches_at(tokens.start)
+        .filter(|&found| chart.matches[found].tokens() == tokens);
+    let best = spanning.max_by_key(|&found| (points(found), Reverse(chart.matches[found].rule)));
+    let Some(best) =
+        best.filter(|&best| chart.bare_texts(chart.matches[best].path).next().is_some())
+    else {
+        return;
+    };
+    let orders = pieces
+        .iter()
+        .filter(|piece| piece.intent(pack).is_some())
+        .count();
+    let is_better = first == last
+        && pieces[first]
+            .matched
+            .is_some_and(|(_, own)| points(best) > points(own));
+    if is_better || orders > 1 {
+        let (rule, bytes) = (
+            chart.matches[best].rule,
+            reading.tokens.bytes(tokens.clone()),
+        );
+        let piece = Piece {
+            tokens,
+            role: pack.rule(rule).role,
+            matched: Some((rule, best)),
+            ..pieces[first].clone()
+        };
+        reading.roles.add_all(pack.rule(rule).roles);
+        reading.pieces.splice(first..=last, [piece]);
+        reading
+            .doubts
+            .retain(|doubt| !bytes.contains(&doubt.bytes.start));
+        reading
+            .doubts
+            .extend((orders > 1).then(|| Doubt::new(Cause::AMBIGUOUS_PHRASE, bytes, None)));
+    }
+}
+
+fn widen_each(reading: &mut Reading, pack: &Pack) {
     let mut index = 0;
-    while let Some(piece) = reading.pieces.get(index).filter(|_| pack.slots.has_text) {
+    while let Some(piece) = reading.pieces.get(index) {
         let texts = piece
             .matched
             .into_iter()

@@ -63,7 +63,8 @@ impl<'g> Sampler<'g> {
             reserved::ORDINAL => ordinals.keys().next().copied(),
             reserved::LETTERED => Some("37q"),
             reserved::KEY => Some("37-41"),
-            _ => Some("37"),
+            reserved::NUMBER => Some("37"),
+            _ => None,
         }
     }
 

@@ -32,9 +32,14 @@ fn ops() -> Sandbox {
 
 /// One batch, on a Monday.
 fn read(texts: &[&str]) -> Vec<Value> {
-    let args = "parse ops --batch text --now 2026-11-09T10:00 --lists lists.yaml --context area=Hall";
+    let args =
+        "parse ops --batch text --now 2026-11-09T10:00 --lists lists.yaml --context area=Hall";
     let run = ops().run_with_input(&Vec::from_iter(args.split(' ')), texts.join("\n"));
-    let results = Vec::from_iter(run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()));
+    let results = Vec::from_iter(
+        run.stdout
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap()),
+    );
     assert_eq!(results.len(), texts.len(), "{}", run.stderr);
     results
 }
@@ -57,21 +62,44 @@ fn each_kind_is_read_in_both_languages() {
         ("logs since Friday", json!({"day": "2026-11-06"})),
         ("wake at 7:30pm", json!({"at": "19:30:00"})),
         ("叫我晚上七点半", json!({"at": "19:30:00"})),
-        ("ticket Login does not work please help", json!({"title": "Login does not work please help"})),
-        ("ticket \"scale to 3, or not\"", json!({"title": "scale to 3, or not"})),
-        ("promote to 线上 from Staging", json!({"from": "staging", "to": "prod"})),
+        (
+            "ticket Login does not work please help",
+            json!({"title": "Login does not work please help"}),
+        ),
+        (
+            "ticket \"scale to 3, or not\"",
+            json!({"title": "scale to 3, or not"}),
+        ),
+        (
+            "promote to 线上 from Staging",
+            json!({"from": "staging", "to": "prod"}),
+        ),
         ("lights here", json!({"room": "Hall"})),
     ];
     for ((text, values), got) in cases.iter().zip(read(&cases.clone().map(|case| case.0))) {
-        assert_eq!((&got["values"], &got["confidence"]["level"]), (values, &json!("high")), "{text}");
+        assert_eq!(
+            (&got["values"], &got["confidence"]["level"]),
+            (values, &json!("high")),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn what_is_vague_open_or_impossible_is_never_high() {
     let texts = [
-        "扩容到两千多", "扩容到上百", "scale to a few", "scale to 50+", "scale to 1.5", "scale to 99999999999999999999",
-        "due 3/4", "due 2026-02-30", "wake at 7", "wake at 25:00", "promote from staging to vault", "promote from staging to qa",
+        "扩容到两千多",
+        "扩容到上百",
+        "scale to a few",
+        "scale to 50+",
+        "scale to 1.5",
+        "scale to 99999999999999999999",
+        "due 3/4",
+        "due 2026-02-30",
+        "wake at 7",
+        "wake at 25:00",
+        "promote from staging to vault",
+        "promote from staging to qa",
     ];
     for (text, got) in texts.iter().zip(read(&texts)) {
         assert_ne!(got["confidence"]["level"], "high", "{text}");
@@ -86,8 +114,15 @@ fn a_line_gives_its_own_context_and_the_next_does_not_keep_it() {
         json!({"text": "due today", "now": "2020-02-29T23:00:00"}),
         json!({"text": "due today", "now": "soon"}),
     ];
-    let run = ops().run_with_input(&["parse", "ops", "--batch", "jsonl"], lines.map(|it| it.to_string()).join("\n"));
-    let got: Vec<Value> = run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let run = ops().run_with_input(
+        &["parse", "ops", "--batch", "jsonl"],
+        lines.map(|it| it.to_string()).join("\n"),
+    );
+    let got: Vec<Value> = run
+        .stdout
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     assert_eq!(got[0]["values"], json!({"from": "A1", "to": "B2"}));
     assert_eq!(got[1]["values"], json!({}));
     assert_eq!(got[2]["values"]["day"], "2020-02-29");
@@ -97,7 +132,11 @@ fn a_line_gives_its_own_context_and_the_next_does_not_keep_it() {
 #[test]
 fn why_not_names_the_key_of_the_context() {
     let run = ops().run(&["parse", "ops", "lights here", "--why-not", "here"]);
-    assert!(run.stdout.contains("not in this context. `area`"), "{}", run.stdout);
+    assert!(
+        run.stdout.contains("not in this context. `area`"),
+        "{}",
+        run.stdout
+    );
 }
 
 #[test]
@@ -105,13 +144,33 @@ fn a_version_1_table_keeps_its_meaning_through_fmt() {
     let sandbox = Sandbox::new();
     let table = r#"(fields: {"go": (kind: Bool)}, rules: [(id: "go", phrases: ["go[now]"], set: {"go": true})])"#;
     sandbox.write(".yitu/rules/old/pack.ron", table);
-    let level = |text| sandbox.run(&["parse", "old", text, "--format", "json"]).json()["confidence"]["level"].clone();
-    assert_eq!((level("go now"), level("gonow")), (json!("high"), json!("low")));
-    assert!(sandbox.run(&["rules", "check", "old"]).stdout.contains("means `go [now]`"));
+    let level = |text| {
+        sandbox
+            .run(&["parse", "old", text, "--format", "json"])
+            .json()["confidence"]["level"]
+            .clone()
+    };
+    assert_eq!(
+        (level("go now"), level("gonow")),
+        (json!("high"), json!("low"))
+    );
+    assert!(
+        sandbox
+            .run(&["rules", "check", "old"])
+            .stdout
+            .contains("means `go [now]`")
+    );
 
     sandbox.run(&["rules", "fmt", ".yitu/rules"]);
-    assert!(sandbox.read(".yitu/rules/old/pack.ron").contains("version: 2"));
-    assert_eq!((level("go now"), level("gonow")), (json!("high"), json!("low")));
+    assert!(
+        sandbox
+            .read(".yitu/rules/old/pack.ron")
+            .contains("version: 2")
+    );
+    assert_eq!(
+        (level("go now"), level("gonow")),
+        (json!("high"), json!("low"))
+    );
 }
 
 #[test]
@@ -119,5 +178,10 @@ fn a_slot_that_can_never_match_is_reported() {
     let sandbox = Sandbox::new();
     let table = r#"(fields: {"n": (kind: Int, max: 5)}, slot_lists: {"big": Range(min: 10, max: 20)}, rules: [(id: "n", phrases: ["take {n:big}"])])"#;
     sandbox.write(".yitu/rules/void/pack.ron", table);
-    assert!(sandbox.run(&["rules", "check", "void"]).stdout.contains("{n:big} can never match"));
+    assert!(
+        sandbox
+            .run(&["rules", "check", "void"])
+            .stdout
+            .contains("{n:big} can never match")
+    );
 }

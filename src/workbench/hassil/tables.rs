@@ -104,7 +104,7 @@ impl Tables {
     }
 
     fn sentences(&self) -> String {
-        let skipped = r#"(id: "skip_words", cue: Courtesy, phrases: ["<skippable>"])"#.to_owned();
+        let skipped = r#"(id: "skip_words", cue: Courtesy, phrases: ["<skippable>|?"])"#.to_owned();
         let rules = [skipped]
             .into_iter()
             .chain(self.rules.iter().map(Rule::written));
