@@ -28,7 +28,7 @@ const BUFFER_BYTES: usize = 64 << 10;
 pub(super) enum Lines {
     /// A request a line
     Text,
-    /// A JSON object a line: {"text", "id"?, "answers"?, "expect"?}
+    /// A JSON object a line: {"text", "id"?, "answers"?, "expect"?}, and for parse "now", "context" and "lists"
     Jsonl,
 }
 

@@ -15,6 +15,8 @@ pub(crate) enum Reckoned {
     Open(Scalar, Scalar),
     /// The next such day, and the last.
     Recurring(Scalar, Scalar),
+    /// Either of two days of the year: the next of each, and the last of each.
+    OpenRecurring([Scalar; 2], [Scalar; 2]),
     /// It has the form of one, and there is no such thing: February 30.
     Impossible,
 }
@@ -150,6 +152,13 @@ impl Parts<'_> {
             let [one, other] = [(first, second), (second, first)]
                 .map(|(month, day)| self.day_of_year(today, year, month, day));
             return match (one, other) {
+                (
+                    Some(Reckoned::Recurring(one, one_last)),
+                    Some(Reckoned::Recurring(other, other_last)),
+                ) if one != other => Some(Reckoned::OpenRecurring(
+                    [one, other],
+                    [one_last, other_last],
+                )),
                 (
                     Some(Reckoned::Sure(one) | Reckoned::Recurring(one, _)),
                     Some(Reckoned::Sure(other) | Reckoned::Recurring(other, _)),

@@ -9,13 +9,74 @@ use std::ops::Range;
 use super::choose::own_points;
 use super::{Doubt, Piece, Reading};
 use crate::pack::format::table::Cue;
+use crate::pack::text::tokens::Shape;
 use crate::pack::{Cause, Pack, Role};
 
 pub(super) fn widen(reading: &mut Reading, pack: &Pack) {
     if pack.slots.has_text {
         widen_each(reading, pack);
         read_as_one(reading, pack);
+        doubt_afterthoughts(reading, pack);
     }
+}
+
+/// Bare text may have run on into words about the request: "…, never mind", 开工单了吗.
+fn doubt_afterthoughts(reading: &mut Reading, pack: &Pack) {
+    let mut found = Vec::new();
+    for piece in &reading.pieces {
+        let Some((_, own)) = piece.matched else {
+            continue;
+        };
+        for text in reading.chart.bare_texts(reading.chart.matches[own].path) {
+            found.extend(afterthought(
+                reading,
+                pack,
+                piece.tokens.start..text.start,
+                text,
+            ));
+        }
+    }
+    let doubt = |tokens| Doubt::new(Cause::OPEN_TEXT, reading.tokens.bytes(tokens), None);
+    let doubts = Vec::from_iter(found.into_iter().map(doubt));
+    reading.doubts.extend(doubts);
+}
+
+/// The first clause of a text that has no matter of its own, and negates, corrects or doubts.
+///
+/// A word of the phrase's `lead` is no matter: "open a ticket …, don't open it".
+fn afterthought(
+    reading: &Reading,
+    pack: &Pack,
+    lead: Range<usize>,
+    text: Range<usize>,
+) -> Option<Range<usize>> {
+    let (chart, tokens) = (&reading.chart, &reading.tokens);
+    let (mut start, mut at) = (text.start, text.start);
+    let (mut has_matter, mut objects) = (false, false);
+    while at < text.end {
+        let matches = chart.matches[chart.matches_at(at)].iter();
+        let known = matches.map(|found| (found.tokens().end, pack.rule(found.rule).role));
+        let known = known.filter(|&(end, role)| end <= text.end && role != Role::Value);
+        let (end, role) = known
+            .max_by_key(|&(end, _)| end)
+            .unwrap_or((at + 1, Role::Unknown));
+        let is_said_again = || {
+            lead.clone()
+                .any(|word| tokens.text(word) == tokens.text(at))
+        };
+        has_matter |=
+            role == Role::Unknown && tokens.list[at].shape != Shape::Mark && !is_said_again();
+        objects |= role.negates() || role == Role::Doubt || role == Role::Cue(Cue::Correct);
+        at = end;
+        if at == text.end || role == Role::Cue(Cue::Break) || tokens.parts_chinese(at) {
+            // Function words alone are no text either.
+            if !has_matter && (objects || (start..at) == text) {
+                return Some(start..at);
+            }
+            (start, has_matter, objects) = (at, false, false);
+        }
+    }
+    None
 }
 
 /// Where one phrase with free text spans every order, it is the reading: "in 5 minutes, lights off".
@@ -69,7 +130,7 @@ fn read_as_one(reading: &mut Reading, pack: &Pack) {
             .retain(|doubt| !bytes.contains(&doubt.bytes.start));
         reading
             .doubts
-            .extend((orders > 1).then(|| Doubt::new(Cause::AMBIGUOUS_PHRASE, bytes, None)));
+            .extend((orders > 1).then(|| Doubt::new(Cause::OPEN_TEXT, bytes, None)));
     }
 }
 

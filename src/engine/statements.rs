@@ -156,14 +156,15 @@ fn add_piece(
     let path = reading.chart.matches[found].path;
     for (slot, reckoned) in reading.chart.readings(path, pack, &reading.tokens, text) {
         let Some(field) = slot.field else { continue };
+        let is_past = || slot.part == Part::Past || looks_back(reading, piece);
+        let reckoned = match reckoned {
+            Reckoned::Recurring(_, last) if is_past() => Reckoned::Sure(last),
+            Reckoned::OpenRecurring(_, [one, other]) if is_past() => Reckoned::Open(one, other),
+            reckoned => reckoned,
+        };
         let value = match reckoned {
-            Reckoned::Recurring(_, last)
-                if slot.part == Part::Past || looks_back(reading, piece) =>
-            {
-                last
-            }
             Reckoned::Sure(value) | Reckoned::Recurring(value, _) => value,
-            Reckoned::Open(value, other) => {
+            Reckoned::Open(value, other) | Reckoned::OpenRecurring([value, other], _) => {
                 statements.push(Statement {
                     fate: Fate::Open,
                     ..state(field, other.into())

@@ -159,7 +159,7 @@ pub(crate) struct Cause(pub u16);
 
 impl Cause {
     /// The penalties that the engine itself raises, in the order of the constants below.
-    pub const BUILT_IN: [&str; 19] = [
+    pub const BUILT_IN: [&str; 20] = [
         "unknown_words",
         "aside",
         "stray_number",
@@ -179,6 +179,7 @@ impl Cause {
         "question",
         "close_intents",
         "other_field",
+        "open_text",
     ];
     pub const UNKNOWN_WORDS: Self = Self(0);
     pub const ASIDE: Self = Self(1);
@@ -199,6 +200,7 @@ impl Cause {
     pub const QUESTION: Self = Self(16);
     pub const CLOSE_INTENTS: Self = Self(17);
     pub const OTHER_FIELD: Self = Self(18);
+    pub const OPEN_TEXT: Self = Self(19);
 
     /// Whether it is about words that were not read.
     pub fn is_unread(self) -> bool {

@@ -100,6 +100,9 @@ fn what_is_vague_open_or_impossible_is_never_high() {
         "wake at 25:00",
         "promote from staging to vault",
         "promote from staging to qa",
+        "ticket disk is full, never mind",
+        "工单 磁盘满了 算了",
+        "工单了吗",
     ];
     for (text, got) in texts.iter().zip(read(&texts)) {
         assert_ne!(got["confidence"]["level"], "high", "{text}");

@@ -33,6 +33,7 @@ impl Chart {
             .map(|(slot, reckoned)| match reckoned {
                 Reckoned::Sure(value)
                 | Reckoned::Open(value, _)
+                | Reckoned::OpenRecurring([value, _], _)
                 | Reckoned::Recurring(value, _) => (slot, value),
                 Reckoned::Impossible => (slot, Scalar::text("")),
             })
