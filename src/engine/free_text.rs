@@ -3,15 +3,140 @@
 //! In choosing, a `Text` slot takes as little as it can, or it would beat every other reading. It is
 //! then widened over the known words beside it: a title may well end in "not" or in a service's name.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::{Piece, Reading};
+use super::choose::own_points;
+use super::{Doubt, Piece, Reading};
 use crate::pack::format::table::Cue;
-use crate::pack::{Pack, Role};
+use crate::pack::text::tokens::Shape;
+use crate::pack::{Cause, Pack, Role};
 
 pub(super) fn widen(reading: &mut Reading, pack: &Pack) {
+    if pack.slots.has_text {
+        widen_each(reading, pack);
+        read_as_one(reading, pack);
+        doubt_afterthoughts(reading, pack);
+    }
+}
+
+/// Bare text may have run on into words about the request: "…, never mind", 开工单了吗.
+fn doubt_afterthoughts(reading: &mut Reading, pack: &Pack) {
+    let mut found = Vec::new();
+    for piece in &reading.pieces {
+        let Some((_, own)) = piece.matched else {
+            continue;
+        };
+        for text in reading.chart.bare_texts(reading.chart.matches[own].path) {
+            found.extend(afterthought(
+                reading,
+                pack,
+                piece.tokens.start..text.start,
+                text,
+            ));
+        }
+    }
+    let doubt = |tokens| Doubt::new(Cause::OPEN_TEXT, reading.tokens.bytes(tokens), None);
+    let doubts = Vec::from_iter(found.into_iter().map(doubt));
+    reading.doubts.extend(doubts);
+}
+
+/// The first clause of a text that has no matter of its own, and negates, corrects or doubts.
+///
+/// A word of the phrase's `lead` is no matter: "open a ticket …, don't open it".
+fn afterthought(
+    reading: &Reading,
+    pack: &Pack,
+    lead: Range<usize>,
+    text: Range<usize>,
+) -> Option<Range<usize>> {
+    let (chart, tokens) = (&reading.chart, &reading.tokens);
+    let (mut start, mut at) = (text.start, text.start);
+    let (mut has_matter, mut objects) = (false, false);
+    while at < text.end {
+        let matches = chart.matches[chart.matches_at(at)].iter();
+        let known = matches.map(|found| (found.tokens().end, pack.rule(found.rule).role));
+        let known = known.filter(|&(end, role)| end <= text.end && role != Role::Value);
+        let (end, role) = known
+            .max_by_key(|&(end, _)| end)
+            .unwrap_or((at + 1, Role::Unknown));
+        let is_said_again = || {
+            lead.clone()
+                .any(|word| tokens.text(word) == tokens.text(at))
+        };
+        has_matter |=
+            role == Role::Unknown && tokens.list[at].shape != Shape::Mark && !is_said_again();
+        objects |= role.negates() || role == Role::Doubt || role == Role::Cue(Cue::Correct);
+        at = end;
+        if at == text.end || role == Role::Cue(Cue::Break) || tokens.parts_chinese(at) {
+            // Function words alone are no text either.
+            if !has_matter && (objects || (start..at) == text) {
+                return Some(start..at);
+            }
+            (start, has_matter, objects) = (at, false, false);
+        }
+    }
+    None
+}
+
+/// Where one phrase with free text spans every order, it is the reading: "in 5 minutes, lights off".
+///
+/// It replaces a phrase that leaves more to its text. It also replaces several orders, but then its
+/// text may be an order of its own, which is a doubt.
+fn read_as_one(reading: &mut Reading, pack: &Pack) {
+    let (chart, pieces) = (&reading.chart, &reading.pieces);
+    let counts = |piece: &Piece| !piece.role.is_filler() && !piece.is(Cue::Break);
+    let Some((first, last)) = pieces
+        .iter()
+        .position(counts)
+        .zip(pieces.iter().rposition(counts))
+    else {
+        return;
+    };
+    let tokens = pieces[first].tokens.start..pieces[last].tokens.end;
+    let points = |found: usize| own_points(&chart.matches[found], pack);
+    let spanning = chart
+        .matches_at(tokens.start)
+        .filter(|&found| chart.matches[found].tokens() == tokens);
+    let best = spanning.max_by_key(|&found| (points(found), Reverse(chart.matches[found].rule)));
+    let Some(best) =
+        best.filter(|&best| chart.bare_texts(chart.matches[best].path).next().is_some())
+    else {
+        return;
+    };
+    let orders = pieces
+        .iter()
+        .filter(|piece| piece.intent(pack).is_some())
+        .count();
+    let is_better = first == last
+        && pieces[first]
+            .matched
+            .is_some_and(|(_, own)| points(best) > points(own));
+    if is_better || orders > 1 {
+        let (rule, bytes) = (
+            chart.matches[best].rule,
+            reading.tokens.bytes(tokens.clone()),
+        );
+        let piece = Piece {
+            tokens,
+            role: pack.rule(rule).role,
+            matched: Some((rule, best)),
+            ..pieces[first].clone()
+        };
+        reading.roles.add_all(pack.rule(rule).roles);
+        reading.pieces.splice(first..=last, [piece]);
+        reading
+            .doubts
+            .retain(|doubt| !bytes.contains(&doubt.bytes.start));
+        reading
+            .doubts
+            .extend((orders > 1).then(|| Doubt::new(Cause::OPEN_TEXT, bytes, None)));
+    }
+}
+
+fn widen_each(reading: &mut Reading, pack: &Pack) {
     let mut index = 0;
-    while let Some(piece) = reading.pieces.get(index).filter(|_| pack.slots.has_text) {
+    while let Some(piece) = reading.pieces.get(index) {
         let texts = piece
             .matched
             .into_iter()
