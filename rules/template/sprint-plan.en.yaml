@@ -22,7 +22,7 @@ sections:
     type: table
     columns: ["#", Story, Name, State]
     rows:
-      - ["{{number}}", "{{key}}", "{{name}}", "{{current_state}}"]
+      - ["{{number}}", "{{key}}", "{{title}}", "{{current_state}}"]
 
   - id: options
     title: Options

@@ -22,7 +22,7 @@ sections:
     type: table
     columns: ["#", Story, 名称, 状态]
     rows:
-      - ["{{number}}", "{{key}}", "{{name}}", "{{current_state}}"]
+      - ["{{number}}", "{{key}}", "{{title}}", "{{current_state}}"]
 
   - id: options
     title: 选项

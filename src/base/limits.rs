@@ -22,6 +22,16 @@ pub(crate) const YAML_ALIASED: usize = 50_000;
 pub(crate) const DECISION_FINDINGS: usize = 50;
 /// Bytes in an epic's id, for it to be recognised at the start of its stories' keys.
 pub(crate) const EPIC_ID_BYTES: usize = 128;
+/// Names taken from one folder of a BMAD project, in the search for epics files and story files.
+pub(crate) const PROJECT_FILES: usize = 5_000;
+/// Warnings on a project's other files.
+pub(crate) const PROJECT_WARNINGS: usize = 10;
+/// Bytes in all the epics files of a project.
+pub(crate) const EPICS_BYTES: u64 = 8 << 20;
+/// Bytes at the start of a story's file that are searched for its title.
+pub(crate) const STORY_HEAD_BYTES: usize = 2 << 10;
+/// Bytes that are kept of a title.
+pub(crate) const TITLE_BYTES: usize = 300;
 /// Sections in a template, at every depth.
 pub(crate) const TEMPLATE_SECTIONS: usize = 2_000;
 /// Occurrences of variables in a template.
@@ -52,6 +62,9 @@ pub(crate) const MATCH_STEPS: usize = 8_000_000;
 pub(crate) const MATCH_STEPS_PER_TOKEN: usize = 500;
 /// Ranges of epics or stories in one sprint request or answer.
 pub(crate) const SPRINT_RANGES: usize = 100;
+/// Bytes in a prompt that the hook also tries as a sprint request.
+#[cfg(feature = "cli")]
+pub(crate) const HOOK_SPRINT_BYTES: usize = 1 << 10;
 /// Bytes in a document that a gate checks.
 pub(crate) const GATED_BYTES: usize = 2 << 20;
 /// Bytes in a reply that a gate checks.

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod batch;
+mod board;
 mod context;
 mod decide;
 mod flags;
@@ -45,6 +46,8 @@ struct Cli {
 enum Command {
     /// Turn a sprint request into a confirmed list of stories
     Sprint(sprint::SprintArgs),
+    /// Show each epic's progress, the stories in hand, and the next step
+    Board(board::ProjectArgs),
     /// Say which workflow a message calls for: dev, fix, analyze, audit, self-fix, chat, resume or other
     Route(route::RouteArgs),
     /// Read a request with any pack, and print the values that it states
@@ -61,7 +64,7 @@ enum Command {
     /// Check, fill, render, guard and migrate BMad templates
     #[command(subcommand)]
     Template(template::Command),
-    /// Serve sprint, route, parse, decide and template as MCP tools, over stdio
+    /// Serve sprint, board, route, parse, decide and template as MCP tools, over stdio
     #[cfg(feature = "mcp")]
     Mcp(mcp::McpArgs),
     /// Add a prompt's route to its context, as a hook of Claude Code, Codex or Gemini CLI
@@ -129,6 +132,7 @@ pub fn main() -> ExitCode {
 fn run(command: Command, context: &Context) -> Result<Exit, Error> {
     match command {
         Command::Sprint(args) => sprint::run(&args, context),
+        Command::Board(args) => board::run(&args, context),
         Command::Route(args) => route::run(&args, context),
         Command::Parse(args) => parse::run(&args, context),
         Command::Rules(command) => rules::run(command, context),

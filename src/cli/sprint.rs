@@ -6,6 +6,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::arguments::{self, ReadingArgs};
+use super::board::ProjectArgs;
 use super::context::{Context, Format};
 use super::fresh::Fresh;
 use super::template::Form;
@@ -21,18 +22,17 @@ pub(super) struct SprintArgs {
     /// What to run: prose, a spec such as epic3 or 3-1,3-2, the request's flags, YAML or JSON
     #[arg(conflicts_with = "batch")]
     request: Vec<String>,
-    /// The status file [default: looked for from here up to the repository's root]
-    #[arg(long, value_name = "FILE")]
-    status_file: Option<PathBuf>,
-    /// The config.yaml with the defaults [default: _bmad/bso/config.yaml, if there is one]
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    project: ProjectArgs,
     /// Override a default of the config (repeatable)
     #[arg(long = "set", value_name = "KEY=VALUE")]
     overrides: Vec<String>,
-    /// Who will do the work: bmad, bmad-loop, bmad-assist, bso or your own. One stage alone needs it
-    #[arg(long, value_name = "NAME")]
-    runner: Option<String>,
+    /// An earlier result in JSON or YAML, for "same options" and "the same again" to refer to
+    #[arg(long, value_name = "FILE")]
+    previous: Option<PathBuf>,
+    /// Print only the runner's commands, and nothing unless the request is confirmed
+    #[arg(long, conflicts_with_all = ["batch", "template"])]
+    emit: bool,
     /// Confirm without asking, but only at high confidence
     #[arg(long, short)]
     yes: bool,
@@ -58,7 +58,7 @@ pub(super) fn run(args: &SprintArgs, context: &Context) -> Result<Exit, Error> {
         .project
         .files()
         .iter()
-        .chain(&args.status_file)
+        .chain(&args.project.status_file)
         .chain(&args.template);
     let mut log = args.reading.log("sprint", PACK, inputs)?;
     let mut audited = |session: &Session, request: &str, id: Option<&serde_json::Value>| {
@@ -99,7 +99,11 @@ pub(super) fn run(args: &SprintArgs, context: &Context) -> Result<Exit, Error> {
     }
     let mut sprint = audited(&session, &request, None)?;
     flags::name_own(&mut sprint.errors, PACK, context.rules.pack(PACK)?, context);
-    print(&session, &sprint, &args.reading, &form, attended, context)?;
+    if args.emit {
+        emit(&session, &sprint, attended, context)?;
+    } else {
+        print(&session, &sprint, &args.reading, &form, attended, context)?;
+    }
     Ok(match session.status() {
         Status::Confirmed => Exit::Done,
         Status::Pending => Exit::Pending,
@@ -115,13 +119,12 @@ impl SprintArgs {
             .overrides
             .iter()
             .fold(Settings::new("."), Settings::set);
-        let settings = self.runner.iter().fold(settings, Settings::runner);
-        self.config.iter().fold(
-            self.status_file
-                .iter()
-                .fold(settings, Settings::status_file),
-            Settings::config,
-        )
+        let settings = self.previous.iter().fold(settings, Settings::previous);
+        self.project.over(if self.emit {
+            settings.or_usual_runner()
+        } else {
+            settings
+        })
     }
 
     /// A session that has taken the answers, and `--yes`.
@@ -259,4 +262,27 @@ fn print(
             result.print_text(screen, context)
         }
     }
+}
+
+/// Whatever is not a command goes to stderr, so that stdout can be run as it is.
+fn emit(
+    session: &Session,
+    sprint: &Sprint,
+    attended: bool,
+    context: &Context,
+) -> Result<(), Error> {
+    if sprint.status != Status::Confirmed {
+        context.report(&[&sprint.errors[..], &session.notices()].concat());
+        context.say_screen(&session.outcome(!attended));
+        return Ok(());
+    }
+    if !attended {
+        context.warn(&sprint.warnings);
+    }
+    let commands = sprint.commands.iter().flatten();
+    context.print_text(
+        &commands
+            .map(|it| format!("{}\n", it.command))
+            .collect::<String>(),
+    )
 }

@@ -14,7 +14,7 @@ pub(crate) mod limits;
 pub(crate) mod map;
 pub(crate) mod pool;
 mod role;
-mod runner;
+pub(crate) mod runner;
 mod shape;
 pub(crate) mod text;
 pub(crate) mod weighing;

@@ -11,6 +11,7 @@ use crate::pack::text::source::Source;
 use crate::pack::text::suggest::nearest;
 use crate::precise::read_items;
 
+const OVERRIDE: &str = "override";
 const SEARCH_PATHS: &str = "status_file_search_paths";
 
 #[derive(Debug, Clone)]
@@ -27,6 +28,12 @@ pub(super) struct Fallback {
     /// `default`, `config` or `override`, as the trace says it.
     pub origin: &'static str,
     pub source: String,
+}
+
+impl Fallback {
+    pub fn is_override(&self) -> bool {
+        self.origin == OVERRIDE
+    }
 }
 
 impl Config {
@@ -156,7 +163,7 @@ impl Config {
             id,
             read_items(pack, id, value)?,
             inverted,
-            "override",
+            OVERRIDE,
             setting.into(),
         );
         Ok(())

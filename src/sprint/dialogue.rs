@@ -213,7 +213,7 @@ impl Session {
             said.firmness == Firmness::Weak
                 && self.wish.value(said.field, self.loaded()) == Some((&said.item).into())
         };
-        if reading.standing().all(is_idle) {
+        if reading.standing().all(is_idle) && turn.passed.is_empty() {
             Err(vec![self.unclear(answer)])
         } else {
             Ok(turn)

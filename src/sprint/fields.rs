@@ -12,6 +12,12 @@ pub(super) struct Fields {
     pub except_places: FieldId,
     pub filter: FieldId,
     pub stages: FieldId,
+    pub states: FieldId,
+    pub except_states: FieldId,
+    pub next_stories: FieldId,
+    pub last_stories: FieldId,
+    pub done_stories: FieldId,
+    pub same_as: FieldId,
 }
 
 /// The fields that name what to run, or those that name what not to.
@@ -48,13 +54,32 @@ impl Fields {
             except_places: id("except_places"),
             filter: id("filter"),
             stages: id("stages"),
+            states: id("story_states"),
+            except_states: id("except_story_states"),
+            next_stories: id("next_stories"),
+            last_stories: id("last_stories"),
+            done_stories: id("done_stories"),
+            same_as: id("same_as"),
         }
     }
 
     pub fn is_target(self, field: FieldId) -> bool {
         [self.epic_spec, self.except_numbers, self.except_places].contains(&field)
+            || [
+                self.except_states,
+                self.last_stories,
+                self.done_stories,
+                self.same_as,
+            ]
+            .contains(&field)
+            || self.narrows(field)
             || self.include.has(field)
             || self.exclude.has(field)
+    }
+
+    /// Whether it picks some of the stories that the other targets bring.
+    pub fn narrows(self, field: FieldId) -> bool {
+        [self.states, self.next_stories].contains(&field)
     }
 
     /// The filter, then the options.

@@ -18,6 +18,8 @@ const CURRENT: &str = "current";
 
 impl Turn {
     pub fn ground(&mut self, project: &Loaded, board: &Board) -> Result<(), Problem> {
+        self.recall(project, board)?;
+        self.imply_scope(project);
         let fields = project.fields;
         let stages = Stages::of(self.request.items(fields.stages));
         let Request { reading, text, .. } = &mut self.request;

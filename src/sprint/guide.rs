@@ -2,8 +2,9 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::board::{Board, Epic};
+use super::board::Board;
 use super::dialogue::Reply;
+use super::overview::Progress;
 use super::plan::Wish;
 use super::result::Status;
 use super::session::{Phase, Session};
@@ -18,8 +19,6 @@ pub(super) enum Step {
     Filter,
     Options,
 }
-
-const BAR_WIDTH: usize = 12;
 
 impl Session {
     /// Turns a redirected request into the guide. What the request said beside `--interactive` still holds.
@@ -137,21 +136,11 @@ impl Session {
 
     fn progress(&self, board: &Board) -> String {
         let messages = self.messages();
-        let row = |epic: &Epic| {
-            let filled = (epic.done * BAR_WIDTH).checked_div(epic.total).unwrap_or(0);
-            let bar = format!("[{}{}]", "#".repeat(filled), "-".repeat(BAR_WIDTH - filled));
-            vec![
-                epic.spec(),
-                bar,
-                messages.text(msg!(
-                    "guide.epics.progress",
-                    done = epic.done,
-                    total = epic.total,
-                    left = epic.incomplete
-                )),
-            ]
-        };
-        let rows: Vec<_> = board.epics().iter().map(row).collect();
+        let rows: Vec<_> = board
+            .epics()
+            .iter()
+            .map(|epic| Progress::of(epic).row(messages))
+            .collect();
         format!(
             "{}\n{}",
             messages.text(msg!("guide.epics.title", file = board.file())),

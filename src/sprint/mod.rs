@@ -18,13 +18,20 @@
 //! ```
 
 mod assignment;
+mod bmad;
 mod board;
+mod brief;
+mod commands;
 mod config;
 mod dialogue;
 mod fields;
 mod ground;
 mod guide;
+mod handover;
+mod narrow;
+mod overview;
 mod plan;
+mod previous;
 mod project;
 mod questions;
 mod result;
@@ -39,6 +46,8 @@ mod tests;
 mod turn;
 
 pub use board::Board;
+pub use commands::Command;
+pub use overview::{NextStep, Overview, Progress};
 pub use project::{Project, Settings};
 pub use result::{ParseSource, SkippedStory, Sprint, Status, StoryDetail};
 pub use session::Session;

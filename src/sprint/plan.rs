@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::board::{Ambiguity, Board, Filter, Selection, Story, Target};
+use super::commands::Command;
 use super::project::Loaded;
 use super::stages::{Stage, Stages};
 use super::targets::Resolver;
@@ -33,6 +34,8 @@ pub(super) struct Wish {
     pub before: Option<Arc<Wish>>,
     pub include: Vec<Target>,
     pub exclude: Vec<Target>,
+    /// Those that are to come after the rest.
+    pub trailing: Vec<Target>,
     /// The last turn changed the targets in words that do not say how much of the rest is to stay.
     pub was_retargeted_loosely: bool,
     /// Each with the turn and the doubt that ask about it.
@@ -47,6 +50,9 @@ pub(super) struct Plan<'p> {
     pub stages: Stages,
     pub options: ByName<Value>,
     pub notes: Vec<Problem>,
+    pub commands: Vec<Command>,
+    /// Whether the runner will do more than the queue and its stages.
+    pub overruns: bool,
 }
 
 impl Wish {
@@ -110,9 +116,24 @@ impl Wish {
             !self.include.is_empty() && !turn.precise && is_loose(&turn, &include.list, replaces);
         if replaces {
             self.include.clear();
+            self.trailing.clear();
         }
         self.include.extend(include.list);
+        self.trailing
+            .retain(|target| !include.leading.contains(target));
         self.include.splice(0..0, include.leading);
+        self.narrow(&mut turn, &stages, project, board)?;
+        for item in turn.request.items(fields.last_stories) {
+            let target = match &item.extent {
+                Extent::Through(to) => Target::StoryRange {
+                    from: item.value.to_string(),
+                    to: to.to_string(),
+                },
+                _ => Target::Story(item.value.to_string()),
+            };
+            self.include.push(target.clone());
+            self.trailing.push(target);
+        }
         let is_one_epic = only_epic(&self.include, board).is_some();
         let mut guesses = include.guesses;
         for said in &mut turn.request.reading.statements {
@@ -143,6 +164,8 @@ impl Wish {
         }
         let excluded = [exclude.list, exclude.leading].concat();
         self.exclude.extend(excluded.iter().cloned());
+        let left_out = self.left_out(&mut turn, project, board)?;
+        self.exclude.extend(left_out);
         self.override_earlier(|field| {
             if fields.is_target(field) {
                 replaces && fields.include.has(field)
@@ -330,7 +353,28 @@ impl Wish {
         if !stages.is_whole() {
             stages.narrow(&mut selection, &self.named(board));
         }
-        let most = selection.stories.len().max(1) as i64;
+        if let Ok(last) = board.select(&self.trailing, &[], Filter::All) {
+            let last: IndexSet<&str> = last
+                .stories
+                .iter()
+                .map(|story| story.key.as_str())
+                .collect();
+            selection
+                .stories
+                .sort_by_key(|story| last.get_index_of(story.key.as_str()));
+        }
+        let mut plan = Plan {
+            options: ByName::default(),
+            epic_spec: self.epic_spec(board),
+            selection,
+            filter,
+            stages,
+            notes: Vec::new(),
+            commands: Vec::new(),
+            overruns: false,
+        };
+        plan.keep_runnable(project, board);
+        let most = plan.selection.stories.len().max(1) as i64;
         let mut notes = Vec::new();
         let options = fields
             .settings(&project.pack)
@@ -352,14 +396,10 @@ impl Wish {
                 };
                 Some((field.name.clone(), value))
             });
-        Ok(Plan {
-            options: options.collect(),
-            epic_spec: self.epic_spec(board),
-            selection,
-            filter,
-            stages,
-            notes,
-        })
+        plan.options = options.collect();
+        plan.notes = notes;
+        self.hand_over(&mut plan, project, board);
+        Ok(plan)
     }
 
     /// Whole epics as they were named, and the epics of named stories.
@@ -388,11 +428,14 @@ impl Plan<'_> {
         let stories = self.selection.stories.iter().map(|story| story.key.clone());
         let stages = self.stages.0.iter().map(|stage| stage.name().to_owned());
         digest::short(
-            stories.chain(stages).chain(
-                self.options
-                    .iter()
-                    .map(|(name, value)| format!("{name}={value}")),
-            ),
+            stories
+                .chain(stages)
+                .chain(self.commands.iter().map(|it| it.command.clone()))
+                .chain(
+                    self.options
+                        .iter()
+                        .map(|(name, value)| format!("{name}={value}")),
+                ),
         )
     }
 }

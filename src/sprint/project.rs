@@ -1,17 +1,20 @@
 //! What a request is read against: the rules, the config and the status file.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::board::{Board, locate};
+use super::bmad::{Fence, Install, locate, shortened};
+use super::board::Board;
 use super::config::Config;
 use super::fields::Fields;
+use super::previous::{Given, Previous};
 use super::turn::Turn;
 use crate::base::error::Error;
 use crate::base::files::read_source;
 use crate::base::layout::excerpt;
 use crate::pack::field::INVALID;
 use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::source::Source;
 use crate::pack::text::suggest::nearest;
 use crate::pack::{Pack, Runner};
 use crate::parse::request::Request;
@@ -25,6 +28,8 @@ pub struct Settings {
     config: Option<PathBuf>,
     overrides: Vec<String>,
     runner: Option<String>,
+    needs_runner: bool,
+    previous: Option<Given>,
     confined: bool,
 }
 
@@ -58,6 +63,24 @@ impl Settings {
     /// Names who will do the work, in place of the rules' default. Only a runner can run one stage alone.
     pub fn runner(mut self, name: impl Into<String>) -> Self {
         self.runner = Some(name.into());
+        self
+    }
+
+    /// Where no runner is named, here or by the rules, takes the one that chooses its own next story: BMAD's commands.
+    pub fn or_usual_runner(mut self) -> Self {
+        self.needs_runner = true;
+        self
+    }
+
+    /// Reads an earlier result, in JSON or YAML, for "same options" and "the same again" to refer to.
+    pub fn previous(mut self, path: impl Into<PathBuf>) -> Self {
+        self.previous = Some(Given::File(path.into()));
+        self
+    }
+
+    /// The same, from the result's text. Messages call it `name`.
+    pub fn previous_text(mut self, name: &str, text: &str) -> Self {
+        self.previous = Some(Given::Text(Source::new(name, text)));
         self
     }
 
@@ -100,6 +123,10 @@ pub(super) struct Loaded {
     pub fields: Fields,
     pub config: Config,
     pub runner: Option<Runner>,
+    pub install: Install,
+    pub previous: Option<Previous>,
+    /// Whether the status file was given, and so is not one that a runner would find.
+    pub names_status_file: bool,
     /// A fault of the config or the status file fails each request that needs them.
     pub board: Result<Board, Vec<Problem>>,
     pub files: Vec<PathBuf>,
@@ -110,44 +137,23 @@ impl Project {
     ///
     /// A fault in either is no error here: each request that needs them fails with it.
     pub fn open(settings: &Settings, rules: &Rules) -> Result<Self, Error> {
-        Self::with(rules, settings.runner.as_deref(), |pack, config, files| {
-            if let Some(path) = settings
-                .config
-                .clone()
-                .or_else(|| settings.find_config(rules))
-            {
-                files.push(path.clone());
-                let read = read_source(&path).and_then(|source| Ok(config.read(pack, &source)?));
-                read.map_err(|error| {
-                    Error::invalid(error.problems().into_iter().map(as_config_error).collect())
-                })?;
-            }
-            settings
-                .overrides
-                .iter()
-                .try_for_each(|setting| config.override_with(pack, setting))?;
-            let path = match &settings.status_file {
-                Some(path) => path.clone(),
-                None => {
-                    let boundary = settings.confined.then_some(settings.folder.as_path());
-                    let located = locate(&settings.folder, &config.search_paths, boundary, rules)?;
-                    config.warnings.extend(located.problems);
-                    shortened(&located.path)
-                }
-            };
-            files.push(path.clone());
-            Board::read(path, rules)
-        })
+        let mut project = Loaded::new(settings, rules)?;
+        project.board = project
+            .read_files(settings)
+            .map_err(|error| error.problems());
+        Ok(Self(Arc::new(project)))
     }
 
     /// A project of these stories, with the pack's own defaults.
     pub fn of_board(board: Board, rules: &Rules) -> Result<Self, Error> {
-        Self::with(rules, None, |_, _, _| Ok(board))
+        let mut project = Loaded::new(&Settings::default(), rules)?;
+        project.board = Ok(board);
+        Ok(Self(Arc::new(project)))
     }
 
     /// A project with no status file, for reading requests as the rules alone do.
     pub(crate) fn without_board(rules: &Rules) -> Result<Self, Error> {
-        Self::with(rules, None, |_, _, _| Err(Error::invalid(Vec::new())))
+        Ok(Self(Arc::new(Loaded::new(&Settings::default(), rules)?)))
     }
 
     /// A request as a session begins by reading it: specs and flags precisely, the rest as prose.
@@ -156,25 +162,9 @@ impl Project {
         (turn.request, read)
     }
 
-    fn with(
-        rules: &Rules,
-        runner: Option<&str>,
-        read: impl FnOnce(&Pack, &mut Config, &mut Vec<PathBuf>) -> Result<Board, Error>,
-    ) -> Result<Self, Error> {
-        let pack = rules.pack(super::PACK)?.clone();
-        let runner = runner.or(pack.default_runner.as_deref());
-        let runner = runner.map(|name| find_runner(&pack, name)).transpose()?;
-        let (mut config, mut files) = (Config::of_pack(&pack), Vec::new());
-        let board = read(&pack, &mut config, &mut files).map_err(|error| error.problems());
-        Ok(Self(Arc::new(Loaded {
-            rules: rules.clone(),
-            fields: Fields::of(&pack),
-            pack,
-            config,
-            runner,
-            board,
-            files,
-        })))
+    /// Whether its status file was found and read.
+    pub(crate) fn has_board(&self) -> bool {
+        self.0.board.is_ok()
     }
 
     pub(crate) fn rules(&self) -> &Rules {
@@ -184,6 +174,79 @@ impl Project {
     /// The files that it was read from.
     pub(crate) fn files(&self) -> &[PathBuf] {
         &self.0.files
+    }
+}
+
+impl Loaded {
+    fn new(settings: &Settings, rules: &Rules) -> Result<Self, Error> {
+        let pack = rules.pack(super::PACK)?.clone();
+        let named = settings
+            .runner
+            .as_deref()
+            .or(pack.default_runner.as_deref());
+        let usual = || {
+            pack.runners
+                .iter()
+                .find(|runner| runner.chooses && settings.needs_runner)
+                .cloned()
+        };
+        let previous = settings.previous.as_ref();
+        Ok(Self {
+            rules: rules.clone(),
+            fields: Fields::of(&pack),
+            config: Config::of_pack(&pack),
+            runner: named
+                .map(|name| find_runner(&pack, name))
+                .transpose()?
+                .or_else(usual),
+            install: Install::default(),
+            previous: previous
+                .map(|given| Previous::read(given, &pack))
+                .transpose()?,
+            names_status_file: settings.status_file.is_some(),
+            board: Err(Vec::new()),
+            files: match previous {
+                Some(Given::File(path)) => vec![path.clone()],
+                _ => Vec::new(),
+            },
+            pack,
+        })
+    }
+
+    fn read_files(&mut self, settings: &Settings) -> Result<Board, Error> {
+        let (rules, pack, config) = (&self.rules, &self.pack, &mut self.config);
+        if let Some(path) = settings
+            .config
+            .clone()
+            .or_else(|| settings.find_config(rules))
+        {
+            self.files.push(path.clone());
+            let read = read_source(&path).and_then(|source| Ok(config.read(pack, &source)?));
+            read.map_err(|error| {
+                Error::invalid(error.problems().into_iter().map(as_config_error).collect())
+            })?;
+        }
+        for setting in &settings.overrides {
+            config.override_with(pack, setting)?;
+        }
+        let mut fence = Fence::new(settings.confined.then_some(&settings.folder));
+        let path = match &settings.status_file {
+            Some(path) => path.clone(),
+            None => shortened(&locate(
+                &settings.folder,
+                &config.search_paths,
+                &mut fence,
+                rules,
+            )?),
+        };
+        self.files.push(path.clone());
+        let mut board = Board::read(&path, rules)?;
+        if path.is_file() {
+            self.install = Install::read(&path, &settings.folder, &mut board, &mut fence, rules);
+        }
+        config.warnings.append(&mut fence.warnings);
+        self.files.append(&mut fence.read);
+        Ok(board)
     }
 }
 
@@ -209,10 +272,4 @@ fn as_config_error(problem: Problem) -> Problem {
         kind: problem.kind.or(Some("config_invalid")),
         ..problem
     }
-}
-
-/// A path as it would be typed from the working folder.
-fn shortened(path: &Path) -> PathBuf {
-    let here = std::env::current_dir().unwrap_or_default();
-    path.strip_prefix(here).unwrap_or(path).into()
 }

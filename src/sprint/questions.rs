@@ -41,6 +41,7 @@ impl Session {
     /// Whether the confirmation, which shows the doubt, is question enough.
     fn is_only_marked(&self, doubt: &Doubt) -> bool {
         [Cause::SLIP, Cause::INFERRED].contains(&doubt.cause)
+            || runner::needs_only_saying(doubt.cause, &self.loaded().pack)
             || self.is_attended && doubt.cause.is_unread()
     }
 

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::board::{Skip, Story};
+use super::commands::Command;
 use super::plan::Plan;
 use super::session::{Phase, Session};
 use crate::base::by_name::ByName;
@@ -72,6 +73,9 @@ pub struct Sprint {
     pub options: ByName<Value>,
     /// The stories to run.
     pub story_details: Vec<StoryDetail>,
+    /// With a runner, the lines that carry it out, in running order. Run them only once it is confirmed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commands: Option<Vec<Command>>,
     /// The stories within the request that will not run.
     pub skipped: Vec<SkippedStory>,
     /// The form that the request came in.
@@ -103,7 +107,7 @@ pub struct Sprint {
     /// When pending, the confirmation screen as text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub screen: Option<String>,
-    /// A digest of the stories, stages and options, for `expect`.
+    /// A digest of the stories, stages, options and commands, for `expect`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub proposal: Option<String>,
     /// A digest of the rules in force.
@@ -119,10 +123,32 @@ pub struct Sprint {
 pub struct StoryDetail {
     /// Such as `5-1`.
     pub key: String,
-    /// Its title, or the rest of its entry's key.
+    /// Its entry's key, as the status file writes it.
+    pub full_key: String,
+    /// Its title in the status file, or the rest of its entry's key.
     pub name: String,
+    /// Its title in its own file or an epics file, or else its `name`.
+    pub title: String,
+    /// Its own file, if it has one yet.
+    pub file: Option<String>,
     /// In the file's own spelling.
     pub current_state: String,
+    /// The stage that it waits for: `create`, `dev` or `review`. None once it is done, dropped or blocked.
+    pub next_step: Option<String>,
+}
+
+impl StoryDetail {
+    pub(super) fn of(story: &Story) -> Self {
+        Self {
+            key: story.key.clone(),
+            full_key: story.entry_key.clone(),
+            name: story.name.clone(),
+            title: story.label().into(),
+            file: story.file.as_ref().map(|file| file.display().to_string()),
+            current_state: story.state.clone(),
+            next_step: story.next_step().map(|stage| stage.name().into()),
+        }
+    }
 }
 
 /// A story that will not run.
@@ -133,7 +159,7 @@ pub struct SkippedStory {
     pub key: String,
     /// In the file's own spelling.
     pub current_state: String,
-    /// `done`, `dropped`, `not_backlog`, `excluded` or `not_ready`.
+    /// `done`, `dropped`, `not_backlog`, `excluded`, `not_ready` or `not_runnable`.
     pub reason: String,
 }
 
@@ -144,6 +170,7 @@ pub(super) fn skip_name(skip: Skip) -> &'static str {
         Skip::NotBacklog => "not_backlog",
         Skip::Excluded => "excluded",
         Skip::NotReady => "not_ready",
+        Skip::NotRunnable => "not_runnable",
     }
 }
 
@@ -157,11 +184,6 @@ impl Session {
             .into_iter()
             .partition(|found| found.severity == Severity::Error);
         let stories = || plan.iter().flat_map(|plan| &plan.selection.stories);
-        let detail = |story: &&Story| StoryDetail {
-            key: story.key.clone(),
-            name: story.name.clone(),
-            current_state: story.state.clone(),
-        };
         let skipped = |(story, skip): &(&Story, Skip)| SkippedStory {
             key: story.key.clone(),
             current_state: story.state.clone(),
@@ -187,7 +209,13 @@ impl Session {
                 .as_ref()
                 .map(|plan| plan.options.clone())
                 .unwrap_or_default(),
-            story_details: stories().map(detail).collect(),
+            story_details: stories().map(|story| StoryDetail::of(story)).collect(),
+            commands: self
+                .loaded()
+                .runner
+                .as_ref()
+                .and(plan.as_ref())
+                .map(|plan| plan.commands.clone()),
             skipped: plan
                 .iter()
                 .flat_map(|plan| &plan.selection.skipped)

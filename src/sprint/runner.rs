@@ -4,13 +4,17 @@
 
 use std::ops::Range;
 
-use super::board::{Board, Filter, Target};
+use super::board::{Board, Filter, Skip, Target};
+use super::narrow::SAID_DONE;
 use super::plan::Wish;
+use super::previous::NO_PREVIOUS;
 use super::project::Loaded;
 use super::stages::Stage;
 use crate::engine::{Doubt, Statement};
 use crate::pack::field::FieldId;
+use crate::pack::item::Scalar;
 use crate::pack::text::problem::{Problem, msg};
+use crate::pack::{Cause, Pack};
 use crate::parse::questions::{Effect, Offer};
 use crate::parse::request::Request;
 
@@ -18,6 +22,26 @@ const NEEDS_RUNNER: &str = "needs_runner";
 const RUNNER_LACKS: &str = "runner_lacks";
 const NOT_READY: &str = "not_ready";
 const UNCLEAR_STAGE: &str = "unclear_stage";
+const LACKS_SETTING: &str = "runner_lacks_setting";
+const NOT_RUNNABLE: &str = "not_runnable";
+const RUNS_ON: &str = "runs_on";
+
+/// Whether a doubt leaves the request's meaning clear, and is only about who carries it out.
+pub(super) fn is_about_the_runner(cause: Cause, pack: &Pack) -> bool {
+    [
+        RUNNER_LACKS,
+        LACKS_SETTING,
+        NOT_READY,
+        NOT_RUNNABLE,
+        RUNS_ON,
+    ]
+    .contains(&&*pack.penalty(cause).name)
+}
+
+/// Whether the confirmation screen says all that there is to ask.
+pub(super) fn needs_only_saying(cause: Cause, pack: &Pack) -> bool {
+    [RUNS_ON, SAID_DONE].contains(&&*pack.penalty(cause).name)
+}
 
 impl Wish {
     /// Raises the doubts of the latest turn.
@@ -38,7 +62,14 @@ impl Wish {
                 true => stages.is_whole(),
                 false => pack.field(said.field).default.contains(&said.item),
             };
+            // A runner that reads the config too has no flag to switch off what that switches on.
+            let fallback = &project.config.defaults[usize::from(said.field)];
+            let cannot_undo = is_usual
+                && said.item.value == Scalar::Bool(false)
+                && !fallback.is_override()
+                && !fallback.items.contains(&said.item);
             let cause = match &project.runner {
+                Some(runner) if cannot_undo && runner.takes(said.field, &said.item) => RUNNER_LACKS,
                 _ if !is_option
                     || is_usual
                     || raised.iter().any(|(.., field)| *field == Some(said.field)) =>
@@ -78,18 +109,53 @@ impl Wish {
             .or(said_stages.first())
             .map(|said| said.bytes.clone());
         let is_retargeted = cause_words.is_some();
-        if let Some(bytes) = cause_words
+        if let Some(bytes) = cause_words.clone()
             && !stages.is_whole()
             && !self.is_ready(project, board)?
         {
             raised.push((NOT_READY, bytes, Some(fields.stages)));
         }
+        if let Some(runner) = project.runner.as_ref().filter(|_| self.turns.len() == 1) {
+            for (id, field) in fields.settings(pack).filter(|(id, _)| *id != fields.filter) {
+                let fallback = &project.config.defaults[usize::from(id)];
+                let is_lacked = fallback.items != field.default
+                    && !fallback.items.iter().all(|item| runner.takes(id, item));
+                if fallback.is_override() && is_lacked && self.stated(id).next().is_none() {
+                    raised.push((LACKS_SETTING, 0..0, Some(id)));
+                }
+            }
+        }
+        // Any change to the queue may change what the runner makes of it.
+        let was_changed = is_retargeted
+            || reading
+                .standing()
+                .any(|said| fields.is_target(said.field) || said.field == fields.filter);
+        if was_changed && project.runner.is_some() && !self.include.is_empty() {
+            let (plan, bytes) = (self.plan(project, board)?, cause_words.unwrap_or_default());
+            let lacks_stage = raised
+                .iter()
+                .any(|(cause, _, field)| *cause == RUNNER_LACKS && *field == Some(fields.stages));
+            if !lacks_stage
+                && plan
+                    .selection
+                    .skipped
+                    .iter()
+                    .any(|(_, skip)| *skip == Skip::NotRunnable)
+            {
+                raised.push((NOT_RUNNABLE, bytes.clone(), None));
+            }
+            raised.extend(plan.overruns.then_some((RUNS_ON, bytes, None)));
+        }
+        let of_queue = [NOT_RUNNABLE, RUNS_ON].map(|name| pack.cause(name));
         let not_ready = pack.cause(NOT_READY);
         let earlier = self
             .turns
             .iter_mut()
             .flat_map(|turn| &mut turn.request.reading.doubts);
-        earlier.for_each(|doubt| doubt.settled |= is_retargeted && doubt.cause == not_ready);
+        earlier.for_each(|doubt| {
+            doubt.settled |= is_retargeted && doubt.cause == not_ready
+                || was_changed && of_queue.contains(&doubt.cause);
+        });
         let raised = raised.into_iter().map(|(cause, bytes, field)| Doubt {
             is_binding: true,
             ..Doubt::new(pack.cause(cause), bytes, field)
@@ -132,7 +198,12 @@ pub(super) fn offers(
             msg!("option.unset", field = label),
             Effect::Unset(field),
         ),
-        (NOT_READY | UNCLEAR_STAGE, _) => Offer::new("keep", msg!("option.keep"), Effect::Keep),
+        (LACKS_SETTING | NO_PREVIOUS | NOT_RUNNABLE, _) => {
+            Offer::new("ignore", msg!("sprint.option.without"), Effect::Keep)
+        }
+        (NOT_READY | UNCLEAR_STAGE | RUNS_ON | SAID_DONE, _) => {
+            Offer::new("keep", msg!("option.keep"), Effect::Keep)
+        }
         _ => return None,
     };
     Some((

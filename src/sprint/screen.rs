@@ -11,6 +11,7 @@ use super::session::{Phase, Session};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::layout::{excerpt, one_line, table, width};
 use crate::engine::confidence::{Level, Score};
+use crate::pack::field::FieldId;
 use crate::pack::text::problem::{Severity, msg};
 use crate::parse::explain;
 use crate::parse::request::Request;
@@ -92,6 +93,9 @@ impl Session {
                 table(&rows, 2)
             ),
             self.queue(plan),
+            self.commands(plan)
+                .filter(|_| self.status() == Status::Pending)
+                .unwrap_or_default(),
             self.remarks(plan),
         ];
         sections
@@ -163,8 +167,17 @@ impl Session {
 
     pub(super) fn option_rows(&self, plan: &Plan<'_>) -> Vec<Vec<String>> {
         let (messages, pack) = (self.messages(), &self.loaded().pack);
+        // What the runner cannot be told does not apply, and is shown only where it was asked for.
+        let applies = |id: FieldId| {
+            let is_asked = self.wish.stated(id).next().is_some()
+                || self.loaded().config.defaults[usize::from(id)].is_override();
+            let runner = self.loaded().runner.as_ref();
+            is_asked
+                || runner.is_none_or(|runner| runner.takes.iter().any(|(taken, _)| *taken == id))
+        };
         let options = pack
             .fields_by_id()
+            .filter(|(id, _)| applies(*id))
             .filter_map(|(id, field)| Some((id, field, plan.options.get(&field.name)?)));
         let row = |(id, field, value)| {
             let shown = self.marked(
@@ -195,7 +208,7 @@ impl Session {
                 vec![
                     format!("{number}"),
                     excerpt(&story.key, 60),
-                    excerpt(&story.name, 60),
+                    excerpt(story.label(), 60),
                     excerpt(&story.state, 40),
                 ]
             });
@@ -226,6 +239,16 @@ impl Session {
         text
     }
 
+    fn commands(&self, plan: &Plan<'_>) -> Option<String> {
+        let rows: Vec<_> = plan
+            .commands
+            .iter()
+            .map(|it| vec![it.command.clone()])
+            .collect();
+        let title = self.messages().label("sprint.screen.commands");
+        (!rows.is_empty()).then(|| format!("{title}\n{}", table(&rows, 2)))
+    }
+
     pub(super) fn why_empty(&self, plan: &Plan<'_>) -> String {
         let has = |wanted: Skip| {
             plan.selection
@@ -234,6 +257,7 @@ impl Session {
                 .any(|(_, skip)| *skip == wanted)
         };
         let key = match [
+            Skip::NotRunnable,
             Skip::NotReady,
             Skip::NotBacklog,
             Skip::Excluded,
@@ -307,14 +331,15 @@ impl Session {
             (Status::Confirmed, Some(plan), _) => {
                 let keys =
                     one_line(&messages.join(plan.selection.stories.iter().map(|story| &story.key)));
-                messages.text(msg!(
+                let confirmed = messages.text(msg!(
                     if keys.is_empty() {
                         "sprint.outcome.confirmed_empty"
                     } else {
                         "sprint.outcome.confirmed"
                     },
                     list = keys
-                ))
+                ));
+                Vec::from_iter([confirmed].into_iter().chain(self.commands(plan))).join("\n\n")
             }
             (Status::Rejected, ..) => messages.label("sprint.outcome.rejected"),
             (Status::Redirected, ..) => messages.label("sprint.outcome.redirected"),

@@ -176,11 +176,9 @@ impl Session {
     /// The wish with one more turn, if that leaves something to plan.
     pub(super) fn wish_after(&self, mut wish: Wish, turn: Turn) -> Result<Wish, Vec<Problem>> {
         let project = self.loaded();
-        let names_target = turn
-            .request
-            .reading
-            .standing()
-            .any(|said| project.fields.include.has(said.field));
+        let names_target = turn.request.reading.standing().any(|said| {
+            project.fields.include.has(said.field) || said.field == project.fields.last_stories
+        });
         if wish.include.is_empty() && !names_target {
             return Err(vec![self.no_target(&turn)]);
         }

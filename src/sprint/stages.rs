@@ -78,6 +78,27 @@ impl Stages {
             .extend(left.map(|story| (story, Skip::NotReady)));
     }
 
+    /// The stages that a story has yet to go through. One that is ready for none of them is given them all.
+    pub fn left_for(&self, story: &Story) -> Vec<Stage> {
+        let first = match story.next_step() {
+            Some(next) if self.are_ready_for(story) => next,
+            None if self.is_whole() && (story.file.is_some() || story.class == Class::Done) => {
+                Stage::Dev
+            }
+            _ => Stage::Create,
+        };
+        let asked = if self.is_whole() {
+            &Stage::ALL[..3]
+        } else {
+            &self.0[..]
+        };
+        asked
+            .iter()
+            .copied()
+            .filter(|stage| *stage >= first)
+            .collect()
+    }
+
     /// The stories that "the next one" may be, the likeliest first.
     pub fn candidates<'b>(
         &self,
@@ -85,6 +106,24 @@ impl Stages {
         epic: Option<&str>,
         as_bmad_does: bool,
     ) -> Vec<&'b Story> {
+        let in_scope = board
+            .stories()
+            .iter()
+            .filter(|story| epic.is_none() || story.epic.as_deref() == epic);
+        // A spec's stories are listed in running order, and each is finished before the next.
+        let mut stories = match board.is_spec() && self.is_whole() {
+            true => in_scope
+                .filter(|story| story.next_step().is_some())
+                .collect(),
+            false => self.in_turn(in_scope.collect(), as_bmad_does),
+        };
+        let class = stories.first().map(|story| story.class);
+        stories.retain(|story| Some(story.class) == class);
+        stories
+    }
+
+    /// Those of some stories that may be taken up, in the order that they would be.
+    pub fn in_turn<'b>(&self, mut stories: Vec<&'b Story>, as_bmad_does: bool) -> Vec<&'b Story> {
         const RESUMING: &[Class] = &[
             Class::InProgress,
             Class::InReview,
@@ -96,26 +135,13 @@ impl Stages {
             None if as_bmad_does => RESUMING,
             None => &[Class::Ready, Class::Backlog],
         };
-        let in_scope = || {
-            board
-                .stories()
-                .iter()
-                .filter(|story| epic.is_none() || story.epic.as_deref() == epic)
-        };
-        let of_class = |class: &Class| {
-            in_scope()
-                .filter(|story| story.class == *class)
-                .collect::<Vec<_>>()
-        };
-        let mut stories = classes
-            .iter()
-            .map(of_class)
-            .find(|stories| !stories.is_empty())
-            .unwrap_or_default();
         // A stage's own command goes by the file's order, and BMAD's status by number.
         if self.is_whole() && as_bmad_does {
             stories.sort_by_key(|story| story.rank());
         }
+        let turn = |story: &&Story| classes.iter().position(|class| *class == story.class);
+        stories.retain(|story| turn(story).is_some());
+        stories.sort_by_key(turn);
         stories
     }
 

@@ -241,6 +241,11 @@ impl Resolver<'_> {
                         false,
                     ))
                 });
+                let number = said[index].item.to_string();
+                // `STORY-004`, and the stories of a spec, are numbered through the whole file.
+                if of_key.is_none() && self.board.story(&number).is_some() {
+                    return Some((vec![Target::Story(number)], true));
+                }
                 of_key.or_else(|| Some((self.outer_epic.clone()?, true)))?
             }
         };

@@ -1,9 +1,9 @@
 //! One request or modification: classified, read, and checked against the status file.
 
-use super::assignment;
 use super::project::Loaded;
 use super::spec::{self, Spec};
-use crate::engine::{Fate, Statement};
+use super::{assignment, handover};
+use crate::engine::{Fate, Statement, check_length};
 use crate::pack::text::problem::Problem;
 use crate::parse::request::Request;
 use crate::precise::Split;
@@ -17,6 +17,8 @@ pub(super) struct Turn {
     pub wants_guide: bool,
     /// Which answer it was, from 1. The request itself is 0.
     pub answer: usize,
+    /// The runner's own flags, each with any value.
+    pub passed: Vec<Vec<String>>,
 }
 
 impl Turn {
@@ -27,9 +29,17 @@ impl Turn {
             precise: true,
             wants_guide: false,
             answer,
+            passed: Vec::new(),
         };
         let mut strangers = Vec::new();
-        let split = Split::of(&project.pack, text).and_then(|mut split| {
+        let mut own = String::new();
+        let passed = check_length(text).and_then(|()| {
+            text.clone_into(&mut own);
+            handover::take_own_flags(&mut own, project)
+        });
+        let split = passed.and_then(|passed| {
+            let mut split = Split::of(&project.pack, &own)?;
+            turn.passed = passed;
             expand_epic_spec(&mut split, project)?;
             strangers = take_spec(&mut split, project);
             turn.precise = !split.has_prose();

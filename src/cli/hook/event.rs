@@ -21,7 +21,7 @@ pub(in crate::cli) struct Event {
     prompt: String,
     #[schemars(with = "Option<Kind>")]
     hook_event_name: Option<String>,
-    /// Where the search for `.yitu/rules/` starts.
+    /// Where the searches for `.yitu/rules/` and the status file start.
     cwd: Option<PathBuf>,
     /// With no `cwd`, the first of these is taken for it.
     workspace_roots: Option<Vec<PathBuf>>,

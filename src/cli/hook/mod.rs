@@ -1,4 +1,4 @@
-//! `yitu hook`: a prompt's route, as context for the agent that is about to read it.
+//! `yitu hook`: a prompt's route and any sprint that it asks for, as context for the agent that is about to read it.
 //!
 //! Hosts take stdout on exit 0, discard the prompt on exit 2, and on any other code show stderr
 //! and go on. So every fault here exits 1, wrong usage included.
@@ -14,8 +14,10 @@ use super::Exit;
 use super::context::{Context, Format};
 use super::route::RouterArgs;
 use crate::base::error::Error;
-use crate::base::limits::REQUEST_BYTES;
+use crate::base::lang::Lang;
+use crate::base::limits::{HOOK_SPRINT_BYTES, REQUEST_BYTES};
 use crate::pack::text::problem::{Problem, msg};
+use crate::sprint::{Project, Session, Settings};
 pub(super) use event::Event;
 use event::Kind;
 
@@ -25,6 +27,9 @@ pub(super) const NAME: &str = "hook";
 pub(super) struct HookArgs {
     #[command(flatten)]
     router: RouterArgs,
+    /// Whose command to give for a sprint request [default: the rules' default runner, else bmad]
+    #[arg(long, value_name = "NAME")]
+    runner: Option<String>,
 }
 
 /// What the hook prints. It has no `decision`, and so never blocks a prompt.
@@ -87,7 +92,30 @@ fn route(event: &Event, args: &HookArgs, context: &Context) -> Result<Option<Str
     let routed = router.route(&prose)?;
     context.warn(&routed.warnings);
     let addition = msg!("hook.context", route = routed.brief(&context.rules));
-    Ok(Some(context.rules.messages(routed.lang).text(addition)))
+    let addition = context.rules.messages(routed.lang).text(addition);
+    let parts = std::iter::once(addition).chain(sprint(&prose, routed.lang, args, context)?);
+    Ok(Some(Vec::from_iter(parts).join(" ")))
+}
+
+/// The proposed queue and its first command, where the prompt asks for stories of the event's project.
+fn sprint(
+    prose: &str,
+    lang: Lang,
+    args: &HookArgs,
+    context: &Context,
+) -> Result<Option<String>, Error> {
+    if prose.len() > HOOK_SPRINT_BYTES {
+        return Ok(None);
+    }
+    let settings = Settings::new(&context.folder).or_usual_runner();
+    let project = Project::open(
+        &args.runner.iter().fold(settings, Settings::runner),
+        &context.rules,
+    )?;
+    let session = project
+        .has_board()
+        .then(|| Session::new(&project, prose).lang(lang));
+    Ok(session.and_then(|session| session.brief()))
 }
 
 /// Pasting a long log is nobody's fault, and should not bring up an error.

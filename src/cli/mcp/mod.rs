@@ -27,8 +27,9 @@ use crate::pack::text::suggest::nearest;
 use root::Root;
 use tool::Tool;
 
-pub(super) const TOOLS: [Tool; 10] = [
+pub(super) const TOOLS: [Tool; 11] = [
     Tool::of::<reading::SprintCall>("sprint"),
+    Tool::of::<reading::BoardCall>("board"),
     Tool::of::<reading::RouteCall>("route"),
     Tool::of::<reading::ParseCall>("parse"),
     Tool::of::<deciding::PlanCall>("decide_plan"),

@@ -1,4 +1,4 @@
-//! The tools that read what a person typed: `sprint`, `route` and `parse`.
+//! The tools that read what a person typed: `sprint`, `route` and `parse`; and `board`.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -6,6 +6,7 @@ use serde::Deserialize;
 use super::root::{Document, Root};
 use super::tool::Call;
 use crate::base::error::Error;
+use crate::cli::board::ProjectArgs;
 use crate::cli::context::Context;
 use crate::cli::parse::read;
 use crate::cli::route::RouterArgs;
@@ -13,7 +14,7 @@ use crate::cli::sprint::Replies;
 use crate::cli::template::{Documented, Form, Standing};
 use crate::parse::{Parsed, Parser};
 use crate::route::Routed;
-use crate::sprint::{Project, Settings, Sprint};
+use crate::sprint::{Overview, Project, Settings, Sprint};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -32,6 +33,10 @@ pub(super) struct SprintCall {
     status_file: Option<String>,
     /// The path of the config.yaml with the defaults, likewise.
     config: Option<String>,
+    /// Who will do the work: `bmad`, `bmad-loop`, `bmad-assist` or `bso`. It adds `commands`, and one stage alone needs it.
+    runner: Option<String>,
+    /// An earlier result of this tool, or its path, for "same options" and "the same again" to refer to.
+    previous: Option<Document>,
     /// Overrides of the config, each as `KEY=VALUE`.
     #[serde(default)]
     set: Vec<String>,
@@ -46,15 +51,11 @@ impl Call for SprintCall {
     type Output = Documented<Sprint>;
 
     fn run(self, root: &Root, context: &Context) -> Result<Self::Output, Error> {
-        let mut settings = self
-            .set
-            .iter()
-            .fold(Settings::new(root.path()).confined(), Settings::set);
-        if let Some(path) = &self.status_file {
-            settings = settings.status_file(root.file(path)?);
-        }
-        if let Some(path) = &self.config {
-            settings = settings.config(root.file(path)?);
+        let settings = settings(self.status_file, self.config, self.runner, root)?;
+        let mut settings = self.set.iter().fold(settings, Settings::set);
+        if let Some(previous) = self.previous {
+            let source = root.read(previous, "previous")?;
+            settings = settings.previous_text(&source.name, &source.text);
         }
         let replies = Replies {
             answers: &self.answers,
@@ -69,6 +70,40 @@ impl Call for SprintCall {
         let standing = Standing::from(&sprint);
         form(self.template, root, context)?.fill(sprint, standing, context)
     }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct BoardCall {
+    /// The path of sprint-status.yaml, if it is in none of the usual places.
+    status_file: Option<String>,
+    /// The path of the config.yaml that says where that is, likewise.
+    config: Option<String>,
+    /// Whose command to give for the next step. BMAD's own by default.
+    runner: Option<String>,
+}
+
+impl Call for BoardCall {
+    type Output = Overview;
+
+    fn run(self, root: &Root, context: &Context) -> Result<Overview, Error> {
+        let settings = settings(self.status_file, self.config, self.runner, root)?;
+        Project::open(&settings.or_usual_runner(), &context.rules)?.overview(context.lang())
+    }
+}
+
+fn settings(
+    status_file: Option<String>,
+    config: Option<String>,
+    runner: Option<String>,
+    root: &Root,
+) -> Result<Settings, Error> {
+    let project = ProjectArgs {
+        status_file: status_file.map(|path| root.file(path)).transpose()?,
+        config: config.map(|path| root.file(path)).transpose()?,
+        runner,
+    };
+    Ok(project.over(Settings::new(root.path()).confined()))
 }
 
 #[derive(Deserialize, JsonSchema)]

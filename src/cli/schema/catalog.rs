@@ -20,7 +20,7 @@ use crate::pack::text::problem::{Message, msg};
 use crate::parse::Parsed;
 use crate::route::{self, Routed};
 use crate::rules::Rules;
-use crate::sprint::Sprint;
+use crate::sprint::{Overview, Sprint};
 use crate::template::{Migrated, Rendered};
 use crate::workbench::list::Listing;
 use crate::workbench::trial::Case;
@@ -28,6 +28,7 @@ use crate::workbench::trial::Case;
 /// What each command prints as JSON.
 const RESULTS: &[(&str, Describe)] = &[
     ("sprint", Documented::<Annotated<Sprint>>::json_schema),
+    ("board", Overview::json_schema),
     ("route", Documented::<Annotated<Routed>>::json_schema),
     ("parse", Annotated::<Parsed>::json_schema),
     ("rules list", Listing::json_schema),

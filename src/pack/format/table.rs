@@ -242,6 +242,28 @@ pub(crate) struct RunnerDraft {
     pub takes: Vec<Located>,
     /// Whether it has its own way to choose the next subject, which is then no guess.
     pub chooses: Option<bool>,
+    /// The subjects that it cannot work on, each as `field=value`.
+    pub refuses: Vec<Located>,
+    /// Its own flags, which a request hands on unread. One that ends in `=` has a value.
+    pub passes: Vec<String>,
+    /// The flag that names a status file to it.
+    pub status_flag: Option<String>,
+    /// Whether its commands say only where it starts.
+    pub runs_on: Option<bool>,
+    pub spellings: Vec<SpellingDraft>,
+}
+
+/// The commands of one generation of a runner. With no `since` and no `marks`, it always fits.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct SpellingDraft {
+    /// The first version that has them.
+    pub since: Option<Located>,
+    /// Paths in a project, any of which shows them to be installed.
+    pub marks: Vec<String>,
+    /// Whether to take them where nothing shows what is installed.
+    pub assumed: bool,
+    pub commands: Entries<Located>,
 }
 
 /// Values that do not go together.

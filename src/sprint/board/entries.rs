@@ -28,20 +28,41 @@ pub(super) fn classify(
     findings: &mut Vec<Finding>,
 ) -> (Vec<Epic>, Vec<Story>) {
     let keys: Vec<Key<'_>> = entries.iter().map(|entry| Key::new(&entry.key)).collect();
-    let (declared, mut drafts) = sort_out(entries, &keys);
+    let (declared, mut drafts) = sort_out(entries, &keys, findings);
     for draft in &mut drafts {
         draft.number = Number::read(draft.key.id(), |id| declared.contains_key(id));
     }
     number_parts(&mut drafts);
     let (shared, states) = (shared_keys(&drafts), States::new(rules));
+    let is_listed = drafts.iter().any(|draft| draft.entry.listed_in.is_some());
     let finish = |draft: Draft<'_>| draft.finish(&declared, &shared, &states);
     let stories: Vec<Story> = drafts.into_iter().map(finish).collect();
-    let epics = gather_epics(&declared, &stories, findings);
-    findings.extend(stories.iter().flat_map(|story| flaws(story, &shared)));
+    let mut epics = gather_epics(&declared, &stories, is_listed, findings);
+    let is_open = |entry: &Entry| {
+        rules
+            .list("board.states.open_retro")
+            .contains(&&*state::spelling(&entry.state))
+    };
+    let retros = entries
+        .iter()
+        .zip(&keys)
+        .filter(|(entry, key)| key.is_retrospective() && is_open(entry));
+    let awaiting: HashSet<&str> = retros.filter_map(|(_, key)| key.looks_back_on()).collect();
+    for epic in &mut epics {
+        epic.awaits_retro = awaiting.contains(epic.id.as_str());
+    }
+    for story in &stories {
+        findings.extend(flaw_of_key(story, &shared, is_listed));
+        findings.extend(flaw_of_state(story));
+    }
     (epics, stories)
 }
 
-fn sort_out<'a>(entries: &'a [Entry], keys: &'a [Key<'a>]) -> (Declared<'a>, Vec<Draft<'a>>) {
+fn sort_out<'a>(
+    entries: &'a [Entry],
+    keys: &'a [Key<'a>],
+    findings: &mut Vec<Finding>,
+) -> (Declared<'a>, Vec<Draft<'a>>) {
     // `dm-01` is an epic if some key goes on from it as `dm-01-1` does.
     let ids = keys.iter().map(Key::id);
     let continued: HashSet<&str> = ids
@@ -50,11 +71,19 @@ fn sort_out<'a>(entries: &'a [Entry], keys: &'a [Key<'a>]) -> (Declared<'a>, Vec
         .filter_map(|(start, rest)| keys::starts_with_digit(rest).then_some(start))
         .collect();
     let (mut declared, mut drafts, mut epic_above) = (Declared::new(), Vec::new(), None);
-    for (entry, key) in entries.iter().zip(keys) {
-        if key.is_retrospective() {
+    for (place, (entry, key)) in entries.iter().zip(keys).enumerate() {
+        let is_story = entry.listed_in.is_some();
+        if key.is_retrospective() && !is_story {
             continue;
         }
-        match key.epic().or_else(|| continued.get(key.id()).copied()) {
+        match key
+            .epic()
+            .or_else(|| continued.get(key.id()).copied())
+            .filter(|_| !is_story)
+        {
+            None if is_heading(key, &keys[place + 1..]) => {
+                findings.push(Finding::new(Flaw::Heading, &entry.key, entry.line));
+            }
             Some(id) => {
                 declared.entry(id).or_insert(entry);
                 epic_above = Some(id);
@@ -68,6 +97,19 @@ fn sort_out<'a>(entries: &'a [Entry], keys: &'a [Key<'a>]) -> (Declared<'a>, Vec
         }
     }
     (declared, drafts)
+}
+
+/// Whether a row only heads the numbered stories below it, which its own retrospective closes.
+fn is_heading(key: &Key<'_>, below: &[Key<'_>]) -> bool {
+    if key.is_story_shaped() {
+        return false;
+    }
+    let stories = below.iter().take_while(|key| key.is_story_shaped()).count();
+    let closing = below
+        .get(stories)
+        .filter(|key| stories > 0 && key.is_retrospective() && key.epic().is_none());
+    let rest = closing.and_then(|retro| key.id().strip_prefix(retro.looks_back_on()?));
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
 }
 
 fn shared_keys(drafts: &[Draft<'_>]) -> HashSet<String> {
@@ -111,6 +153,9 @@ impl Draft<'_> {
         let number_key = self.number.as_ref().map(Number::key);
         let (epic, id_length) = match self.number.as_ref().zip(number_key.as_ref()) {
             Some((number, key)) => (Some(number.epic.as_str()), key.len()),
+            None if let Some(epic) = &self.entry.listed_in => {
+                (epic.as_deref(), self.key.id().len())
+            }
             None => {
                 let mut starts = keys::splits(self.key.id(), &['-']).map(|(start, _)| start);
                 let named = starts.rfind(|start| declared.contains_key(start));
@@ -124,6 +169,8 @@ impl Draft<'_> {
         let state = state::spelling(&self.entry.state);
         Story {
             name: name.unwrap_or_else(|| key.clone()),
+            title: self.entry.title.clone(),
+            file: None,
             key,
             entry_key: self.entry.key.clone(),
             epic: epic.map(str::to_owned),
@@ -139,6 +186,7 @@ impl Draft<'_> {
 fn gather_epics(
     declared: &Declared<'_>,
     stories: &[Story],
+    is_listed: bool,
     findings: &mut Vec<Finding>,
 ) -> Vec<Epic> {
     let mut members: HashMap<&str, Vec<usize>> = HashMap::new();
@@ -151,7 +199,7 @@ fn gather_epics(
         if places.is_empty() && !declared.contains_key(id) {
             mentions.push((story.line, id));
             let finding = Finding::new(Flaw::NoEpicLine, &story.entry_key, story.line);
-            findings.push(finding.in_epic(Some(id)));
+            findings.extend((!is_listed).then(|| finding.in_epic(Some(id))));
         }
         places.push(place);
     }
@@ -159,7 +207,10 @@ fn gather_epics(
         findings.push(Finding::new(Flaw::EmptyEpic, &entry.key, entry.line).in_epic(Some(id)));
     }
     mentions.sort_by_key(|(line, _)| *line);
-    let epic = |(_, id)| tally(id, members.remove(id).unwrap_or_default(), stories);
+    let epic = |(_, id)| Epic {
+        title: declared.get(id).and_then(|entry| entry.title.clone()),
+        ..tally(id, members.remove(id).unwrap_or_default(), stories)
+    };
     mentions.into_iter().map(epic).collect()
 }
 
@@ -171,23 +222,27 @@ fn tally(id: &str, places: Vec<usize>, stories: &[Story]) -> Epic {
         incomplete: classes().filter(|class| class.is_incomplete()).count(),
         total: places.len(),
         stories: places,
+        ..Epic::default()
     }
 }
 
-fn flaws(story: &Story, shared: &HashSet<String>) -> impl Iterator<Item = Finding> {
-    let of_key = match &story.number {
+/// The stories of a list need no number, since it says which epic each is in.
+fn flaw_of_key(story: &Story, shared: &HashSet<String>, is_listed: bool) -> Option<Finding> {
+    let flaw = match &story.number {
         Some(number) => shared.contains(&number.key()).then_some(Flaw::SharedNumber),
-        None => Some(Flaw::Unnumbered),
+        None => (!is_listed).then_some(Flaw::Unnumbered),
     };
-    let of_state = match story.class {
-        Class::Blocked => Some(Flaw::Blocked),
-        Class::Cancelled => Some(Flaw::Cancelled),
-        Class::Deferred => Some(Flaw::Deferred),
-        Class::Unknown => Some(Flaw::UnknownState),
-        _ => None,
+    Some(Finding::new(flaw?, &story.key, story.line).in_epic(story.epic.as_deref()))
+}
+
+pub(super) fn flaw_of_state(story: &Story) -> Option<Finding> {
+    let flaw = match story.class {
+        Class::Blocked => Flaw::Blocked,
+        Class::Cancelled => Flaw::Cancelled,
+        Class::Deferred => Flaw::Deferred,
+        Class::Unknown => Flaw::UnknownState,
+        _ => return None,
     };
-    let of_key = of_key.map(|flaw| (flaw, story.key.clone()));
-    let of_state = of_state.map(|flaw| (flaw, format!("{}: {}", story.key, story.state)));
-    let flaws = of_key.into_iter().chain(of_state);
-    flaws.map(|(flaw, text)| Finding::new(flaw, text, story.line).in_epic(story.epic.as_deref()))
+    let text = format!("{}: {}", story.key, story.state);
+    Some(Finding::new(flaw, text, story.line).in_epic(story.epic.as_deref()))
 }

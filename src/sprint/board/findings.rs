@@ -17,6 +17,7 @@ pub(super) enum Flaw {
     InvalidElsewhere,
     RepeatedSection,
     RepeatedEntry,
+    Heading,
     OutsideSection,
     EmptyEpic,
     NoEpicLine,
@@ -40,6 +41,7 @@ impl Flaw {
             Self::InvalidElsewhere => msg!("board.invalid_elsewhere", list = list),
             Self::RepeatedSection => msg!("board.repeated_section", list = list),
             Self::RepeatedEntry => msg!("board.repeated_entry", list = list),
+            Self::Heading => msg!("board.heading", list = list),
             Self::OutsideSection => msg!("board.outside_section", list = list),
             Self::EmptyEpic => msg!("board.empty_epic", list = list),
             Self::NoEpicLine => msg!("board.no_epic_line", list = list),
@@ -108,7 +110,7 @@ fn first_column(source: &Source, line: usize) -> usize {
 }
 
 /// `a, b, c … (+12)`: of bounded length, and the same in either language.
-pub(super) fn listing<T: AsRef<str>>(items: impl ExactSizeIterator<Item = T>) -> String {
+pub(in crate::sprint) fn listing<T: AsRef<str>>(items: impl ExactSizeIterator<Item = T>) -> String {
     let more = items.len().saturating_sub(MOST_LISTED);
     let shown = items.take(MOST_LISTED);
     let shown: Vec<_> = shown.map(|i| excerpt(i.as_ref(), LONGEST_ITEM)).collect();

@@ -62,6 +62,19 @@ impl Index {
                 }
             }
         }
+        // `12-s1` is story 1 of its epic, unless another has that number.
+        for (place, story) in stories.iter().enumerate() {
+            if let Some((epic, number)) = story
+                .number
+                .as_ref()
+                .and_then(|_| story.key.rsplit_once("-s"))
+            {
+                index
+                    .numbers
+                    .entry(format!("{epic}-{number}"))
+                    .or_insert(vec![place]);
+            }
+        }
         index
     }
 

@@ -18,8 +18,15 @@ pub(super) struct Key<'a> {
 
 impl<'a> Key<'a> {
     pub fn new(written: &'a str) -> Self {
-        let folded = fold(written);
-        let start = folded.len() - strip_prefixes(&folded).len();
+        let mut folded = fold(written);
+        let mut start = folded.len() - strip_prefixes(&folded).len();
+        // Both letters of `e2-s4` go before the id, so that the characters still pair off with those written.
+        if let Some((epic, rest)) = folded.strip_prefix('e').and_then(|id| id.split_once("-s"))
+            && is_digits(epic)
+            && starts_with_digit(rest)
+        {
+            (folded, start) = (format!("es{epic}-{rest}"), 2);
+        }
         Self {
             written,
             folded,
@@ -45,6 +52,12 @@ impl<'a> Key<'a> {
         let of_epic = self.folded.starts_with(EPIC) && !starts_with_digit(id);
         of_epic && id.split('-').any(|word| RETROSPECTIVE.contains(&word))
             || id.ends_with("-retrospective") && !self.is_story_shaped()
+    }
+
+    /// What a retrospective looks back on: `3` for `epic-3-retrospective`.
+    pub fn looks_back_on(&self) -> Option<&str> {
+        let (subject, word) = self.id().rsplit_once('-')?;
+        RETROSPECTIVE.contains(&word).then(|| epic_id(subject))
     }
 
     /// The id of the epic, if the key is `epic-ID` or `WORD-epic-N`.

@@ -1,10 +1,11 @@
-//! BMAD's `sprint-status.yaml`: finding it, reading its epics and stories, and selecting from them.
+//! BMAD's `sprint-status.yaml`: reading its epics and stories, and selecting from them.
 
 mod entries;
+mod extras;
 mod findings;
 mod index;
 mod keys;
-mod locate;
+mod lists;
 mod progress;
 mod range;
 mod section;
@@ -15,11 +16,11 @@ mod target;
 mod tests;
 
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+pub(super) use findings::listing;
 use findings::{Finding, Flaw};
 use index::Index;
-pub(crate) use locate::locate;
 pub(crate) use select::{Ambiguity, Filter, Selection, Skip};
 pub(crate) use state::Class;
 pub(crate) use target::Target;
@@ -30,7 +31,9 @@ use crate::pack::text::problem::{Problem, msg};
 use crate::pack::text::source::Source;
 use crate::rules::Rules;
 
-const NOT_FOUND: &str = "status_file_not_found";
+/// The folder of story files, beside a status file.
+pub(super) const STORIES_FOLDER: &str = "stories";
+pub(super) const NOT_FOUND: &str = "status_file_not_found";
 const INVALID: &str = "status_file_invalid";
 
 /// The epics and stories of one `sprint-status.yaml`.
@@ -56,6 +59,8 @@ pub struct Board {
     stories: Vec<Story>,
     index: Index,
     findings: Vec<Finding>,
+    /// For a spec's stories, whose states are read later.
+    spec_states: Option<state::States>,
 }
 
 /// An epic that has a line of its own, or that its stories' numbers imply.
@@ -63,6 +68,9 @@ pub struct Board {
 pub(crate) struct Epic {
     /// In lower case, without leading zeros: `3`, `2.5`, `6a`, `quality`.
     pub id: String,
+    pub title: Option<String>,
+    /// Whether the file lists its retrospective as yet to be held.
+    pub awaits_retro: bool,
     /// How many of its stories are done.
     pub done: usize,
     /// How many are neither done nor dropped.
@@ -92,7 +100,10 @@ pub(crate) struct Story {
     pub entry_key: String,
     /// The id of its epic.
     pub epic: Option<String>,
+    /// Its title in the status file, or else the rest of its key.
     pub name: String,
+    pub title: Option<String>,
+    pub file: Option<PathBuf>,
     /// The state in the file's own spelling, tidied.
     pub state: String,
     pub class: Class,
@@ -101,7 +112,21 @@ pub(crate) struct Story {
 }
 
 impl Story {
-    /// Its place in the order of numbers. One with no number comes last.
+    /// What people call it.
+    pub fn label(&self) -> &str {
+        self.title.as_deref().unwrap_or(&self.name)
+    }
+
+    /// Its number within its epic, where that is the whole of it.
+    pub fn number_in_epic(&self) -> Option<&str> {
+        let number = self
+            .number
+            .as_ref()
+            .filter(|number| number.part.is_none() && number.key() == self.key);
+        number.map(|number| number.story.as_str())
+    }
+
+    /// Its place in the order of numbers. Those with no number come last, all alike.
     pub fn rank(&self) -> ([u32; 2], &str) {
         let numbers = self
             .number
@@ -109,7 +134,7 @@ impl Story {
             .map(|number| [&number.epic, &number.story]);
         let numbers =
             numbers.map(|parts| parts.map(|part| keys::leading_number(part).unwrap_or(u32::MAX)));
-        (numbers.unwrap_or([u32::MAX; 2]), &self.key)
+        numbers.map_or(([u32::MAX; 2], ""), |numbers| (numbers, &self.key))
     }
 }
 
@@ -174,6 +199,7 @@ impl Board {
             stories,
             index,
             findings,
+            spec_states: section.is_spec.then(|| state::States::new(rules)),
         })
     }
 }

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::findings::{Finding, Flaw};
 use super::keys::Key;
+use super::lists;
 use crate::base::layout::excerpt;
 use crate::base::yaml::{self, Kind, Node};
 use crate::pack::text::problem::{Problem, msg};
@@ -15,13 +16,17 @@ pub(super) struct Section {
     pub entries: Vec<Entry>,
     /// Story-shaped keys elsewhere in the file, with their lines.
     pub outside: Vec<(String, usize)>,
+    pub is_spec: bool,
 }
 
+#[derive(Default)]
 pub(super) struct Entry {
     pub key: String,
     pub line: usize,
     pub state: String,
     pub title: Option<String>,
+    /// For a story of a list, the id of the epic that it is said to be in, if any.
+    pub listed_in: Option<Option<String>>,
 }
 
 pub(super) fn read(source: &Source, findings: &mut Vec<Finding>) -> Result<Section, Problem> {
@@ -35,7 +40,9 @@ pub(super) fn read(source: &Source, findings: &mut Vec<Finding>) -> Result<Secti
             findings.push(Finding::new(Flaw::InvalidElsewhere, text, line));
             yaml::parse_all(&alone).map_err(|error| blame_unindented(error, &alone))?
         }
-        Err(error) if error.message.key == "yaml.invalid" => return Err(no_section(source)),
+        Err(error) if error.message.key == "yaml.invalid" && !may_list(source) => {
+            return Err(no_section(source));
+        }
         parsed => parsed?,
     };
     let mut sections = Vec::new();
@@ -45,8 +52,29 @@ pub(super) fn read(source: &Source, findings: &mut Vec<Finding>) -> Result<Secti
             _ => gather_story_keys(pair, &mut outside),
         }
     }
-    let entries = join(&sections, source, findings)?;
-    Ok(Section { entries, outside })
+    let (entries, is_spec) = match &documents[..] {
+        [document] if lists::is_spec(document) => {
+            (lists::of_spec(document, source, findings)?, true)
+        }
+        [document] if let (Some(sprints), []) = (document.get(lists::SPRINTS), &sections[..]) => {
+            let others = document.entries().into_iter().flatten();
+            let others = others.filter(|(key, _)| key.text() != Some(lists::SPRINTS));
+            others.for_each(|(_, value)| lists::gather_ids(value, &mut outside));
+            (lists::of_sprints(sprints, source, findings)?, false)
+        }
+        _ => (join(&sections, source, findings)?, false),
+    };
+    Ok(Section {
+        entries,
+        outside,
+        is_spec,
+    })
+}
+
+/// Whether a file looks like one of the layouts that list their stories.
+fn may_list(source: &Source) -> bool {
+    let mut keys = source.text.lines().filter_map(key_of);
+    keys.any(|key| key == lists::SPRINTS || key == "- id")
 }
 
 /// Whether a fault may spoil no more than its own part of the file.
@@ -177,5 +205,6 @@ fn entry(key: &str, line: usize, value: &Node) -> Entry {
         line,
         state: state.unwrap_or_default().into(),
         title: field("title").or_else(|| field("name")).map(str::to_owned),
+        listed_in: None,
     }
 }

@@ -48,6 +48,8 @@ pub(crate) enum Skip {
     Excluded,
     /// Its state is not ready for the stages asked for.
     NotReady,
+    /// The runner has no command for it.
+    NotRunnable,
 }
 
 /// A name that several stories answer to.

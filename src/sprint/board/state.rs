@@ -24,6 +24,19 @@ pub(crate) enum Class {
 }
 
 impl Class {
+    /// As the field `story_states` spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Done => "done",
+            Self::Backlog => "backlog",
+            Self::Ready => "ready",
+            Self::InProgress => "in_progress",
+            Self::InReview => "in_review",
+            Self::Blocked => "blocked",
+            Self::Cancelled | Self::Deferred | Self::Unknown => "other",
+        }
+    }
+
     pub fn is_dropped(self) -> bool {
         matches!(self, Self::Cancelled | Self::Deferred)
     }
@@ -45,7 +58,7 @@ const LISTS: [(Class, &str); 8] = [
 ];
 
 /// The spellings that the rules know.
-#[derive(Default)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct States {
     whole: Vec<(String, Class)>,
     /// `blocked-`, from `blocked-*`.

@@ -1,6 +1,5 @@
 //! The board as its callers use it: text or folders in, stories and problems out.
 
-mod locating;
 mod reading;
 mod selecting;
 
