@@ -24,6 +24,7 @@ use crate::parse::value::Value;
 
 pub(super) const NOT_UNDERSTOOD: &str = "nl_parse_failed";
 pub(super) const AMBIGUOUS_STORY: &str = "ambiguous_story";
+pub(super) const UNKNOWN_STORY: &str = "unknown_story";
 const PARALLEL: &str = "parallel";
 
 /// What has been asked for. Options stay in the turns that state them.
@@ -292,6 +293,21 @@ impl Wish {
                 bytes,
                 None,
             );
+        }
+        let is_unknown =
+            |target: &Target| matches!(target, Target::Story(name) if !board.knows(name));
+        let naming = reading
+            .standing()
+            .find(|said| fields.include.has(said.field));
+        if let Some(said) = naming.filter(|_| self.include.iter().all(is_unknown)) {
+            reading.doubts.push(Doubt {
+                is_binding: true,
+                ..Doubt::new(
+                    project.pack.cause(UNKNOWN_STORY),
+                    said.bytes.clone(),
+                    Some(fields.include.stories),
+                )
+            });
         }
         for ambiguity in selection.ambiguous {
             if self

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::board::{Board, Filter, Skip, Target};
 use super::narrow::SAID_DONE;
-use super::plan::Wish;
+use super::plan::{UNKNOWN_STORY, Wish};
 use super::previous::NO_PREVIOUS;
 use super::project::Loaded;
 use super::stages::Stage;
@@ -203,6 +203,9 @@ pub(super) fn offers(
         }
         (NOT_READY | UNCLEAR_STAGE | RUNS_ON | SAID_DONE, _) => {
             Offer::new("keep", msg!("option.keep"), Effect::Keep)
+        }
+        (UNKNOWN_STORY, _) => {
+            return Some((vec![Offer::rephrase(), Offer::cancel()], "sprint.why.empty"));
         }
         _ => return None,
     };

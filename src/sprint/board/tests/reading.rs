@@ -211,3 +211,57 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn lettered_numbers_answer_to_plain_ones() {
+    let board = board("epic-2, e2-s04-price-list, epic-3, epic-3-s1-map");
+    assert_eq!(keys(&everything(&board)), "2-4 3-s1");
+    assert_eq!(board.story("2.4").unwrap().name, "price list");
+    assert_eq!(board.story("3.1").unwrap().key, "3-s1");
+}
+
+#[test]
+fn a_row_that_only_heads_stories_is_not_one() {
+    let board =
+        board("wave-a-sales, 1-1-x, wave-a-retrospective, fix-b-login, fix-b-retrospective");
+    let selection = everything(&board);
+    assert_eq!(keys(&selection), "1-1 fix-b-login");
+    assert!(kinds(&selection.problems).contains(&"heading"));
+}
+
+#[test]
+fn a_list_of_sprints_is_read_whole() {
+    let board = parsed(
+        "sprints:
+  - stories:
+      - {story_id: STORY-001, title: Map, epic: EPIC-002, status: in_progress}
+      - {story_id: STORY-002, title: Keys, status: not_started}
+  - stories:
+      - {story_id: STORY-001, title: Map, epic: EPIC-002, status: completed}
+    epics:
+      - {id: 3, title: Doors, stories: [{id: '3.10', title: Lock, status: review}]}
+later:
+  - {story_id: STORY-009}",
+    );
+    let read = board
+        .stories()
+        .iter()
+        .map(|it| (&*it.key, it.epic.as_deref(), &*it.state));
+    let expected = [
+        ("STORY-001", Some("2"), "completed"),
+        ("STORY-002", None, "not-started"),
+        ("3-10", Some("3"), "review"),
+    ];
+    assert_eq!(Vec::from_iter(read), expected);
+    assert_eq!(
+        kinds(&everything(&board).problems),
+        ["repeated_entry", "outside_section"]
+    );
+}
+
+#[test]
+fn a_listed_story_with_no_id_is_refused_at_its_line() {
+    let text = "sprints:\n  - stories:\n      - id: a\n      - title: b\n";
+    let error = Board::parse("status.yaml", text, &Rules::builtin()).unwrap_err();
+    assert_eq!(error.problems()[0].place.line, Some(4));
+}
