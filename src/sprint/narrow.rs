@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::board::{Board, Class, Filter, Story, Target};
+use super::board::{Board, Class, Filter, Story, Target, listing};
 use super::plan::Wish;
 use super::project::Loaded;
 use super::spec::ALL;
@@ -125,24 +125,26 @@ impl Wish {
             }
             stories.truncate(usize::try_from(count).unwrap_or(usize::MAX));
         }
-        if stories.is_empty() {
+        let is_clear = is_one_description(&request.reading, &said, project);
+        if stories.is_empty() && is_clear {
             let message = msg!(
-                "sprint.nothing_there",
+                "sprint.none_like_that",
                 words = excerpt(request.words(&said.bytes), 60),
-                file = board.file()
+                list = listing(self.include.iter().map(Target::to_string))
             );
             return Err(Problem::error(message).kind("epic_not_found"));
         }
-        let is_clear = is_one_description(&request.reading, &said, project);
         // With no runner, whoever reads the result may go by its epics and filter, which cannot say this.
         let is_guess = match count {
             Some(count) => !project.runner_chooses() || stories.len() as i64 != count,
             None => project.runner.is_none(),
         };
-        self.include = stories
-            .iter()
-            .map(|story| Target::Story(story.key.clone()))
-            .collect();
+        if !stories.is_empty() {
+            self.include = stories
+                .iter()
+                .map(|story| Target::Story(story.key.clone()))
+                .collect();
+        }
         let cause = match (is_clear, is_guess) {
             (false, _) => project.pack.cause(UNCLEAR_TARGET),
             (_, true) => Cause::INFERRED,
@@ -162,8 +164,17 @@ impl Wish {
         board: &Board,
     ) -> Result<Vec<Target>, Problem> {
         let fields = project.fields;
-        let is_needed =
-            turn.request.states(fields.except_states) || turn.request.states(fields.done_stories);
+        // A reason is not read, but what it says is done is still left out.
+        let is_done = |said: &&Statement| {
+            said.field == fields.done_stories && matches!(said.fate, Fate::Stands | Fate::Aside)
+        };
+        let is_needed = turn.request.states(fields.except_states)
+            || turn
+                .request
+                .reading
+                .statements
+                .iter()
+                .any(|said| is_done(&said));
         if !is_needed || self.include.is_empty() {
             return Ok(Vec::new());
         }
@@ -175,7 +186,9 @@ impl Wish {
             .collect();
         let reading = &mut turn.request.reading;
         let done: Vec<(Option<&Story>, Range<usize>)> = reading
-            .stated(fields.done_stories)
+            .statements
+            .iter()
+            .filter(is_done)
             .map(|said| (board.story(&said.item.to_string()), said.bytes.clone()))
             .collect();
         let reached: std::collections::HashSet<&str> =

@@ -144,7 +144,10 @@ impl Wish {
             {
                 raised.push((NOT_RUNNABLE, bytes.clone(), None));
             }
-            raised.extend(plan.overruns.then_some((RUNS_ON, bytes, None)));
+            raised.extend(
+                plan.overruns
+                    .then_some((RUNS_ON, bytes, Some(fields.stages))),
+            );
         }
         let of_queue = [NOT_RUNNABLE, RUNS_ON].map(|name| pack.cause(name));
         let not_ready = pack.cause(NOT_READY);

@@ -1,6 +1,7 @@
 //! The `yitu` binary, run as users run it. One test program keeps linking quick.
 
 mod audit;
+mod board;
 mod decide;
 mod deploy;
 mod document;

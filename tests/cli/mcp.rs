@@ -84,7 +84,7 @@ fn fixture(name: &str) -> String {
 fn every_tool_is_described_and_read_only() {
     let sandbox = Sandbox::new();
     let host = Host::start(&sandbox, &[]);
-    assert_eq!(host.tools.len(), 10);
+    assert_eq!(host.tools.len(), 11);
     for tool in &host.tools {
         assert!(
             tool["description"].as_str().unwrap().len() > 100,
@@ -127,6 +127,22 @@ fn a_pending_sprint_goes_on_with_answers_and_confirms_only_what_was_seen() {
         json!({"request": "epic5", "yes": true, "template": "sprint-plan"}),
     );
     assert!(planned["document"].as_str().unwrap().contains("5-4"));
+}
+
+#[test]
+fn a_sprint_takes_a_runner_and_an_earlier_result_and_the_board_is_the_commands() {
+    let sandbox = Sandbox::with_stories();
+    let mut host = Host::start(&sandbox, &[]);
+    let earlier = host.call("sprint", json!({"request": "5-2, strict", "yes": true}));
+    let call = json!({"request": "same options for 5-3", "runner": "bso", "previous": earlier});
+    assert_eq!(
+        host.call("sprint", call)["commands"][0]["command"],
+        "/bso:auto-dev-sprint-team 5-3 --review-strictness strict"
+    );
+    assert_eq!(
+        host.call("board", json!({})),
+        sandbox.run(&["board", "--format", "json"]).json()
+    );
 }
 
 #[test]

@@ -15,6 +15,8 @@ const RUNS: &[&str] = &[
     "sprint epic5 --answer no",
     "sprint --interactive",
     "sprint epic9",
+    "sprint epic5 --runner bmad",
+    "board",
     "route fix_the_crash,_then_add_a_column --explain --audit audit.jsonl",
     "route continue --root @shop",
     "route 继续支付重构任务 --root @shop",

@@ -1,6 +1,8 @@
 //! The sprint system, through its sessions.
 
 mod changes;
+mod choosing;
+mod commands;
 mod decisions;
 mod evidence;
 mod guide;

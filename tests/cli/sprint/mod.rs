@@ -1,6 +1,7 @@
 //! `yitu sprint`, in a copy of the sample project.
 
 mod errors;
+mod handover;
 mod programs;
 mod replies;
 mod requests;
