@@ -1,5 +1,6 @@
 //! `--batch`: one JSON line out for each line in, without waiting for more input.
 
+use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 
 use clap::ValueEnum;
@@ -11,6 +12,8 @@ use serde_json::json;
 use super::Exit;
 use super::context::Context;
 use super::output::{Failure, stdout_error};
+use crate::parse::given::Lists;
+use crate::parse::value::Value;
 use crate::base::error::Error;
 use crate::base::layout::printable;
 use crate::base::limits::REQUEST_BYTES;
@@ -42,6 +45,14 @@ pub(super) struct Line {
     /// The digest that the proposal must still have, as with `--expect`.
     #[serde(alias = "expected")]
     pub expect: Option<String>,
+    /// For `parse`: the local time that relative dates count from, as with `--now`.
+    pub now: Option<String>,
+    /// For `parse`: keys that rules may require or take a value from, as with `--context`.
+    #[serde(default)]
+    pub context: BTreeMap<String, Value>,
+    /// For `parse`: names, by list, as with `--lists`.
+    #[serde(default)]
+    pub lists: Lists,
 }
 
 /// Answers each line of stdin with `serve`, whose context holds the rules as last saved.

@@ -8,10 +8,12 @@ pub(crate) mod compile;
 pub(crate) mod field;
 pub(crate) mod format;
 pub(crate) mod han;
+pub(crate) mod intent;
 pub(crate) mod item;
 pub(crate) mod lexicon;
 pub(crate) mod limits;
 pub(crate) mod map;
+pub(crate) mod part;
 pub(crate) mod pool;
 mod role;
 pub(crate) mod runner;
@@ -19,6 +21,7 @@ mod shape;
 pub(crate) mod text;
 pub(crate) mod weighing;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -26,8 +29,9 @@ use serde::{Deserialize, Serialize};
 use automaton::Automaton;
 pub(crate) use check::Check;
 use field::{Field, FieldId};
-use item::Item;
-use lexicon::Lexicon;
+use intent::{IntentId, Intents};
+use item::{Item, Scalar};
+use lexicon::{Lexicon, Symbol};
 pub(crate) use role::{Role, Roles};
 pub(crate) use runner::Runner;
 pub(crate) use shape::Shape;
@@ -41,6 +45,7 @@ pub(crate) struct Pack {
     pub fields: Vec<Field>,
     /// The required fields that have no default.
     pub needed: Vec<FieldId>,
+    pub intents: Intents,
     /// Sorted by id, so that file order decides nothing.
     pub rules: Vec<Rule>,
     pub checks: Vec<Check>,
@@ -50,12 +55,27 @@ pub(crate) struct Pack {
     pub penalties: Vec<Penalty>,
     pub thresholds: Thresholds,
     pub shows_defaults: bool,
+    pub reads_markup: bool,
     /// Whether any rule is an overlay's.
     pub is_overlaid: bool,
     pub weighing: Weighing,
     pub lexicon: Lexicon,
     pub shapes: Vec<Shape>,
     pub automaton: Automaton,
+    pub slots: Slots,
+    /// Whether any rule depends on the context.
+    pub has_conditions: bool,
+}
+
+/// What the pack's slots are filled from, beyond words and numbers.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Slots {
+    /// The symbols that fill each, by what stands between its braces.
+    pub symbols: BTreeMap<String, Vec<Symbol>>,
+    /// The lists that the caller gives, each with its symbol.
+    pub given: Vec<(String, Symbol)>,
+    pub has_text: bool,
+    pub has_moments: bool,
 }
 
 impl Pack {
@@ -100,6 +120,10 @@ pub(crate) struct Rule {
     pub source: String,
     pub reason: String,
     pub layer: u16,
+    /// Whether it is one of `common`'s.
+    pub is_common: bool,
+    /// The intent among its `sets`.
+    pub intent: Option<IntentId>,
     pub role: Role,
     /// Its role, and [`Role::Doubt`] too if it raises one.
     pub roles: Roles,
@@ -110,6 +134,11 @@ pub(crate) struct Rule {
     pub unless: Vec<RuleId>,
     pub only_with: Vec<RuleId>,
     pub evidence: Vec<(String, f64)>,
+    /// Keys of the context, each with the values that it may have. None means any.
+    pub requires: Vec<(String, Vec<Scalar>)>,
+    pub excludes: Vec<(String, Vec<Scalar>)>,
+    /// Fields that take the value of a key of the context.
+    pub from_context: Vec<(FieldId, String)>,
     pub weak: bool,
     pub inferred: bool,
     pub topic: bool,
@@ -130,7 +159,7 @@ pub(crate) struct Cause(pub u16);
 
 impl Cause {
     /// The penalties that the engine itself raises, in the order of the constants below.
-    pub const BUILT_IN: [&str; 15] = [
+    pub const BUILT_IN: [&str; 19] = [
         "unknown_words",
         "aside",
         "stray_number",
@@ -146,6 +175,10 @@ impl Cause {
         "conflict",
         "no_order",
         "withdrawn",
+        "open_reading",
+        "question",
+        "close_intents",
+        "other_field",
     ];
     pub const UNKNOWN_WORDS: Self = Self(0);
     pub const ASIDE: Self = Self(1);
@@ -162,6 +195,10 @@ impl Cause {
     pub const CONFLICT: Self = Self(12);
     pub const NO_ORDER: Self = Self(13);
     pub const WITHDRAWN: Self = Self(14);
+    pub const OPEN_READING: Self = Self(15);
+    pub const QUESTION: Self = Self(16);
+    pub const CLOSE_INTENTS: Self = Self(17);
+    pub const OTHER_FIELD: Self = Self(18);
 
     /// Whether it is about words that were not read.
     pub fn is_unread(self) -> bool {

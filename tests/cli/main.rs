@@ -10,6 +10,8 @@ mod forget;
 mod gate;
 mod help;
 mod hook;
+mod imports;
+mod intents;
 mod limits;
 mod lookup;
 #[cfg(feature = "mcp")]

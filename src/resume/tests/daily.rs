@@ -14,7 +14,12 @@ fn is_active(lines: &str) -> bool {
 #[test]
 fn a_session_resumes_on_its_day_and_the_next() {
     let root = Root::open(&shop()).unwrap();
-    let on = |day| carry_on(Some(&root), date(2026, 3, day), &Rules::builtin(), Lang::En).unwrap();
+    let rules = Rules::builtin();
+    let on = |day| {
+        let mut resumer = resumer(Some(&root), &rules);
+        resumer.today = date(2026, 3, day);
+        resumer.carry_on().unwrap()
+    };
     assert_eq!(
         [2, 3, 4, 5].map(|day| on(day).verified),
         [false, true, true, false]
@@ -139,7 +144,7 @@ fn a_session_never_stands_in_for_a_task_that_was_named() {
         ("接着下午的做", Standing::ActiveSession),
         ("my laptop died, keep going", Standing::ActiveSession),
     ] {
-        let found = implied(message, Some(&opened), TODAY, &Rules::builtin(), Lang::En);
+        let found = resumer(Some(&opened), &Rules::builtin()).implied(message);
         assert_eq!(found.unwrap().status, status, "{message}");
     }
     assert_eq!(root.ask("继续进度任务").status, Standing::Completed);

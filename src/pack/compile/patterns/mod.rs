@@ -1,5 +1,6 @@
 //! Resolving the classes and slots of patterns, and handing each pattern to the index.
 
+mod lists;
 mod slots;
 
 use std::collections::BTreeMap;
@@ -8,12 +9,13 @@ use self::slots::Derived;
 use super::index::{Expr, Index};
 use super::merge::Draft;
 use super::vocabulary::Vocabulary;
-use crate::pack::Shape;
+use crate::pack::{Shape, Slots};
 use crate::pack::automaton::{Accept, Automaton, Outcome};
 use crate::pack::field::Field;
 use crate::pack::format::File;
 use crate::pack::format::located::Located;
 use crate::pack::format::pattern::{self, Node, Pattern};
+use crate::pack::intent::Intents;
 use crate::pack::lexicon::{Lexicon, Symbol, reserved};
 use crate::pack::text::problem::{Problem, msg};
 use crate::pack::text::suggest::nearest_at_first;
@@ -25,6 +27,7 @@ pub(super) struct Patterns<'c, 'a> {
     vocabulary: Vocabulary,
     index: Index,
     shapes: Vec<Shape>,
+    pub slots: Slots,
     classes: BTreeMap<&'a str, Symbol>,
     /// Classes that are used and not yet indexed. An unused class costs a request nothing.
     waiting: Vec<&'a str>,
@@ -52,6 +55,7 @@ impl<'c, 'a> Patterns<'c, 'a> {
             problems,
             index: Index::default(),
             shapes: Vec::new(),
+            slots: Slots::default(),
             classes: reserved::CLASSES.into(),
             waiting: reserved::CLASSES.map(|(name, _)| name).into(),
             derived: BTreeMap::new(),
@@ -61,7 +65,7 @@ impl<'c, 'a> Patterns<'c, 'a> {
     }
 
     /// Indexes every rule and the classes that it needs. Says of each rule whether it fills a slot.
-    pub fn add_rules(&mut self) -> Vec<bool> {
+    pub fn add_rules(&mut self, intents: &Intents) -> Vec<bool> {
         let mut rule_uses = Vec::new();
         for (id, rule) in (0..).zip(self.draft.rules.values()) {
             rule.value
@@ -72,8 +76,9 @@ impl<'c, 'a> Patterns<'c, 'a> {
         }
         // A required field is asked for, and the answer may be one of its words.
         for (id, field) in (0..).zip(self.fields) {
-            if field.required && !field.choices().is_empty() {
-                self.members(id);
+            if field.required || intents.all.iter().any(|intent| intent.needed.contains(&id)) {
+                let members = self.members(id);
+                self.slots.symbols.insert(field.name.to_string(), members);
             }
         }
         self.uses = Uses::default();
