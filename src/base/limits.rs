@@ -68,6 +68,10 @@ pub(crate) const MATCH_STEPS: usize = 8_000_000;
 pub(crate) const MATCH_STEPS_PER_TOKEN: usize = 500;
 /// Ranges of epics or stories in one sprint request or answer.
 pub(crate) const SPRINT_RANGES: usize = 100;
+/// Titles, keys and paths that are looked up in one sprint request.
+pub(crate) const SPRINT_NAMES: usize = 64;
+/// Stretches of unknown words in one that are looked for inside titles.
+pub(crate) const SPRINT_PARTIAL_NAMES: usize = 8;
 /// Bytes in a prompt that the hook also tries as a sprint request.
 #[cfg(feature = "cli")]
 pub(crate) const HOOK_SPRINT_BYTES: usize = 1 << 10;

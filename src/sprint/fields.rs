@@ -18,6 +18,7 @@ pub(super) struct Fields {
     pub last_stories: FieldId,
     pub done_stories: FieldId,
     pub same_as: FieldId,
+    labels: FieldId,
 }
 
 /// The fields that name what to run, or those that name what not to.
@@ -26,11 +27,13 @@ pub(super) struct Side {
     pub epics: FieldId,
     pub stories: FieldId,
     pub numbers: FieldId,
+    /// For stories and for epics. What they take is handed on to those fields.
+    pub names: [FieldId; 2],
 }
 
 impl Side {
     pub fn has(self, field: FieldId) -> bool {
-        [self.epics, self.stories, self.numbers].contains(&field)
+        [self.epics, self.stories, self.numbers].contains(&field) || self.names.contains(&field)
     }
 }
 
@@ -44,11 +47,13 @@ impl Fields {
                 epics: id("epics"),
                 stories: id("stories"),
                 numbers: id("story_numbers"),
+ names: ["story_names", "epic_names"].map(id),
             },
             exclude: Side {
                 epics: id("except_epics"),
                 stories: id("except_stories"),
                 numbers: id("except_story_numbers"),
+ names: ["except_story_names", "except_epic_names"].map(id),
             },
             except_numbers: id("except_numbers"),
             except_places: id("except_places"),
@@ -60,6 +65,7 @@ impl Fields {
             last_stories: id("last_stories"),
             done_stories: id("done_stories"),
             same_as: id("same_as"),
+labels: id("name_labels"),
         }
     }
 
@@ -69,7 +75,7 @@ impl Fields {
                 self.except_states,
                 self.last_stories,
                 self.done_stories,
-                self.same_as,
+                self.same_as, self.labels,
             ]
             .contains(&field)
             || self.narrows(field)

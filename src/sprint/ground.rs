@@ -14,7 +14,7 @@ use crate::pack::text::problem::{Problem, msg};
 use crate::parse::request::Request;
 
 pub(super) const NEXT: &str = "next";
-const CURRENT: &str = "current";
+pub(super) const CURRENT: &str = "current";
 
 impl Turn {
     pub fn ground(&mut self, project: &Loaded, board: &Board) -> Result<(), Problem> {

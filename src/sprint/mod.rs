@@ -28,6 +28,7 @@ mod fields;
 mod ground;
 mod guide;
 mod handover;
+mod names;
 mod narrow;
 mod overview;
 mod plan;

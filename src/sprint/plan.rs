@@ -25,6 +25,7 @@ use crate::parse::value::Value;
 pub(super) const NOT_UNDERSTOOD: &str = "nl_parse_failed";
 pub(super) const AMBIGUOUS_STORY: &str = "ambiguous_story";
 pub(super) const UNKNOWN_STORY: &str = "unknown_story";
+const CLOSE_TITLES: &str = "close_titles";
 const PARALLEL: &str = "parallel";
 
 /// What has been asked for. Options stay in the turns that state them.
@@ -98,7 +99,10 @@ impl Wish {
             .resolve()
         };
         let include = resolve(&turn, fields.include, &self.include);
-        let key = |target: &Target| target.to_string().replace('.', "-");
+        let key = |target: &Target| match target {
+            Target::Story(name) if let Some(story) = board.story(name) => story.key.clone(),
+            _ => target.to_string().replace('.', "-"),
+        };
         let (named, excluded) = (
             include
                 .list
@@ -174,6 +178,14 @@ impl Wish {
                 turn.request.states(field)
             }
         });
+        for (bytes, ambiguity) in std::mem::take(&mut turn.close_titles) {
+            let doubts = &mut turn.request.reading.doubts;
+            self.ambiguities.push((self.turns.len(), doubts.len(), ambiguity));
+            doubts.push(Doubt {
+                is_binding: true,
+                ..Doubt::new(pack.cause(CLOSE_TITLES), bytes, Some(fields.include.stories))
+            });
+        }
         self.turns.push(turn);
         if !self.include.is_empty() {
             self.doubt_selection(&excluded, project, board)?;

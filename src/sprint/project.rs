@@ -1,12 +1,13 @@
 //! What a request is read against: the rules, the config and the status file.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::bmad::{Fence, Install, locate, shortened};
 use super::board::Board;
 use super::config::Config;
 use super::fields::Fields;
+use super::names::Lookup;
 use super::previous::{Given, Previous};
 use super::turn::Turn;
 use crate::base::error::Error;
@@ -130,6 +131,8 @@ pub(super) struct Loaded {
     /// A fault of the config or the status file fails each request that needs them.
     pub board: Result<Board, Vec<Problem>>,
     pub files: Vec<PathBuf>,
+    /// Made when prose first needs it.
+    lookup: OnceLock<Lookup>,
 }
 
 impl Project {
@@ -205,12 +208,17 @@ impl Loaded {
                 .transpose()?,
             names_status_file: settings.status_file.is_some(),
             board: Err(Vec::new()),
+            lookup: OnceLock::new(),
             files: match previous {
                 Some(Given::File(path)) => vec![path.clone()],
                 _ => Vec::new(),
             },
             pack,
         })
+    }
+
+    pub fn lookup(&self, board: &Board) -> &Lookup {
+        self.lookup.get_or_init(|| Lookup::new(board))
     }
 
     fn read_files(&mut self, settings: &Settings) -> Result<Board, Error> {

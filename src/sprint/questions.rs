@@ -98,9 +98,10 @@ impl Session {
         };
         let stories = self.loaded().fields.include.stories;
         let candidate = |key: &String| {
+            let title = self.board().and_then(|board| board.story(key)).map_or("", |story| story.label());
             Offer::new(
                 key,
-                msg!("sprint.option.story", key = key),
+                msg!("sprint.option.story", key = key, title = excerpt(title, 60)),
                 Effect::Set(stories, Scalar::text(key).into()),
             )
         };
@@ -118,10 +119,12 @@ impl Session {
             round,
             self.messages(),
         );
+        let said = Some(request.words(&request.reading.doubts[doubt].bytes)).filter(|words| !words.is_empty());
+        let said = said.unwrap_or(&ambiguity.key);
         let list = excerpt(&self.messages().join(&ambiguity.candidates), 400);
         asking.decision.context = Some(self.messages().text(msg!(
             "sprint.ambiguous_context",
-            key = ambiguity.key,
+            key = excerpt(said, 60),
             list = list
         )));
         asking
@@ -186,6 +189,11 @@ impl Session {
 
     fn carry_out(&mut self, place @ (turn, doubt): Place, effect: &Effect) {
         self.decided.push(self.traced_answer(place));
+        let queue = |session: &Self| {
+            let plan = session.plan()?;
+            Some((Vec::from_iter(plan.selection.stories.iter().map(|story| story.key.clone())), plan.stages))
+        };
+        let before = queue(self);
         let vague = self
             .ambiguity(place)
             .map(|ambiguity| Target::Story(ambiguity.key.clone()));
@@ -207,6 +215,10 @@ impl Session {
             }
             _ => request.apply(doubt, effect),
         };
+        if let (true, Ok(board)) = (queue(self) != before, &self.project.0.board) {
+            let bytes = self.wish.turns[turn].request.reading.doubts[doubt].bytes.clone();
+            self.needs_a_yes |= self.wish.doubt_queue(turn, bytes, &self.project.0, board).is_err();
+        }
         self.phase = match outcome {
             Outcome::Settled => Phase::Deciding,
             Outcome::Rephrase => Phase::Rephrasing(turn),

@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::board::{Board, Filter, Skip, Target};
+use super::names::UNSURE_NAME;
 use super::narrow::SAID_DONE;
 use super::plan::{UNKNOWN_STORY, Wish};
 use super::previous::NO_PREVIOUS;
@@ -26,6 +27,9 @@ const LACKS_SETTING: &str = "runner_lacks_setting";
 const NOT_RUNNABLE: &str = "not_runnable";
 const RUNS_ON: &str = "runs_on";
 
+/// A penalty's name, with the words and the field that it is about.
+type Raised = (&'static str, Range<usize>, Option<FieldId>);
+
 /// Whether a doubt leaves the request's meaning clear, and is only about who carries it out.
 pub(super) fn is_about_the_runner(cause: Cause, pack: &Pack) -> bool {
     [
@@ -40,7 +44,7 @@ pub(super) fn is_about_the_runner(cause: Cause, pack: &Pack) -> bool {
 
 /// Whether the confirmation screen says all that there is to ask.
 pub(super) fn needs_only_saying(cause: Cause, pack: &Pack) -> bool {
-    [RUNS_ON, SAID_DONE].contains(&&*pack.penalty(cause).name)
+    [RUNS_ON, SAID_DONE, UNSURE_NAME].contains(&&*pack.penalty(cause).name)
 }
 
 impl Wish {
@@ -51,7 +55,7 @@ impl Wish {
             return Ok(());
         };
         let reading = &turn.request.reading;
-        let mut raised: Vec<(&str, Range<usize>, Option<FieldId>)> = Vec::new();
+        let mut raised: Vec<Raised> = Vec::new();
         let (stages, said_stages) = (
             self.stages(project),
             Vec::from_iter(reading.stated(fields.stages)),
@@ -108,13 +112,6 @@ impl Wish {
             .first()
             .or(said_stages.first())
             .map(|said| said.bytes.clone());
-        let is_retargeted = cause_words.is_some();
-        if let Some(bytes) = cause_words.clone()
-            && !stages.is_whole()
-            && !self.is_ready(project, board)?
-        {
-            raised.push((NOT_READY, bytes, Some(fields.stages)));
-        }
         if let Some(runner) = project.runner.as_ref().filter(|_| self.turns.len() == 1) {
             for (id, field) in fields.settings(pack).filter(|(id, _)| *id != fields.filter) {
                 let fallback = &project.config.defaults[usize::from(id)];
@@ -125,48 +122,44 @@ impl Wish {
                 }
             }
         }
-        // Any change to the queue may change what the runner makes of it.
-        let was_changed = is_retargeted
-            || reading
-                .standing()
-                .any(|said| fields.is_target(said.field) || said.field == fields.filter);
-        if was_changed && project.runner.is_some() && !self.include.is_empty() {
-            let (plan, bytes) = (self.plan(project, board)?, cause_words.unwrap_or_default());
-            let lacks_stage = raised
-                .iter()
-                .any(|(cause, _, field)| *cause == RUNNER_LACKS && *field == Some(fields.stages));
-            if !lacks_stage
-                && plan
-                    .selection
-                    .skipped
-                    .iter()
-                    .any(|(_, skip)| *skip == Skip::NotRunnable)
-            {
-                raised.push((NOT_RUNNABLE, bytes.clone(), None));
-            }
-            raised.extend(
-                plan.overruns
-                    .then_some((RUNS_ON, bytes, Some(fields.stages))),
-            );
+        let was_changed = cause_words.is_some()
+            || reading.standing().any(|said| fields.is_target(said.field) || said.field == fields.filter);
+        let last = self.turns.len() - 1;
+        self.raise(last, raised, pack);
+        match was_changed {
+            true => self.doubt_queue(last, cause_words.unwrap_or_default(), project, board),
+            false => Ok(()),
         }
-        let of_queue = [NOT_RUNNABLE, RUNS_ON].map(|name| pack.cause(name));
-        let not_ready = pack.cause(NOT_READY);
-        let earlier = self
-            .turns
-            .iter_mut()
-            .flat_map(|turn| &mut turn.request.reading.doubts);
-        earlier.for_each(|doubt| {
-            doubt.settled |= is_retargeted && doubt.cause == not_ready
-                || was_changed && of_queue.contains(&doubt.cause);
-        });
-        let raised = raised.into_iter().map(|(cause, bytes, field)| Doubt {
+    }
+
+    /// Replaces the doubts on what the runner makes of the queue, which has changed by these words of a turn.
+    pub fn doubt_queue(&mut self, turn: usize, bytes: Range<usize>, project: &Loaded, board: &Board) -> Result<(), Problem> {
+        let (pack, stages) = (&project.pack, Some(project.fields.stages));
+        let (of_queue, mut lacks_stage) = ([NOT_READY, NOT_RUNNABLE, RUNS_ON].map(|name| pack.cause(name)), false);
+        for doubt in self.turns.iter_mut().flat_map(|turn| &mut turn.request.reading.doubts) {
+            doubt.settled |= of_queue.contains(&doubt.cause);
+            lacks_stage |= !doubt.settled && (doubt.cause, doubt.field) == (pack.cause(RUNNER_LACKS), stages);
+        }
+        let mut raised = Vec::new();
+        if !self.stages(project).is_whole() && !self.is_ready(project, board)? {
+            raised.push((NOT_READY, bytes.clone(), stages));
+        }
+        if project.runner.is_some() && !self.include.is_empty() {
+            let plan = self.plan(project, board)?;
+            let leaves_some = plan.selection.skipped.iter().any(|(_, skip)| *skip == Skip::NotRunnable);
+            raised.extend((leaves_some && !lacks_stage).then(|| (NOT_RUNNABLE, bytes.clone(), None)));
+            raised.extend(plan.overruns.then_some((RUNS_ON, bytes, stages)));
+        }
+        self.raise(turn, raised, pack);
+        Ok(())
+    }
+
+    fn raise(&mut self, turn: usize, raised: Vec<Raised>, pack: &Pack) {
+        let doubts = raised.into_iter().map(|(cause, bytes, field)| Doubt {
             is_binding: true,
             ..Doubt::new(pack.cause(cause), bytes, field)
         });
-        if let Some(turn) = self.turns.last_mut() {
-            turn.request.reading.doubts.extend(raised);
-        }
-        Ok(())
+        self.turns[turn].request.reading.doubts.extend(doubts);
     }
 
     /// Whether every named story is ready for the stages. A retrospective is of whole, finished epics.
@@ -204,7 +197,7 @@ pub(super) fn offers(
         (LACKS_SETTING | NO_PREVIOUS | NOT_RUNNABLE, _) => {
             Offer::new("ignore", msg!("sprint.option.without"), Effect::Keep)
         }
-        (NOT_READY | UNCLEAR_STAGE | RUNS_ON | SAID_DONE, _) => {
+        (NOT_READY | UNCLEAR_STAGE | RUNS_ON | SAID_DONE | UNSURE_NAME, _) => {
             Offer::new("keep", msg!("option.keep"), Effect::Keep)
         }
         (UNKNOWN_STORY, _) => {

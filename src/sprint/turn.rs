@@ -1,5 +1,9 @@
 //! One request or modification: classified, read, and checked against the status file.
 
+use std::ops::Range;
+
+use super::board::Ambiguity;
+use super::names::Mentions;
 use super::project::Loaded;
 use super::spec::{self, Spec};
 use super::{assignment, handover};
@@ -19,6 +23,8 @@ pub(super) struct Turn {
     pub answer: usize,
     /// The runner's own flags, each with any value.
     pub passed: Vec<Vec<String>>,
+    /// Words that fit the titles of several stories.
+    pub close_titles: Vec<(Range<usize>, Ambiguity)>,
 }
 
 impl Turn {
@@ -30,34 +36,47 @@ impl Turn {
             wants_guide: false,
             answer,
             passed: Vec::new(),
+            close_titles: Vec::new(),
         };
-        let mut strangers = Vec::new();
-        let mut own = String::new();
+        let read = turn.read_in(text, project);
+        (turn, read)
+    }
+
+    fn read_in(&mut self, text: &str, project: &Loaded) -> Result<(), Problem> {
+        let strangers = self.read_words(text, project)?;
+        let Ok(board) = &project.board else {
+            return self.refuse_strangers(&strangers, project);
+        };
+        if !self.precise && let Some(mentions) = Mentions::find(self, project, board) {
+            self.request.reading.chart.context = mentions.context();
+            self.read_words(text, project)?;
+            mentions.resolve(self, project, board);
+        }
+        self.refuse_strangers(&strangers, project)?;
+        self.ground(project, board)
+    }
+
+    /// Gives the odd items of a list that is nearly a spec.
+    fn read_words(&mut self, text: &str, project: &Loaded) -> Result<Vec<String>, Problem> {
+        let (mut own, mut strangers) = (String::new(), Vec::new());
         let passed = check_length(text).and_then(|()| {
             text.clone_into(&mut own);
+            if let (true, Ok(board)) = (text.contains("--"), &project.board) {
+                project.lookup(board).disarm_flags(&mut own);
+            }
             handover::take_own_flags(&mut own, project)
         });
         let split = passed.and_then(|passed| {
             let mut split = Split::of(&project.pack, &own)?;
-            turn.passed = passed;
+            self.passed = passed;
             expand_epic_spec(&mut split, project)?;
             strangers = take_spec(&mut split, project);
-            turn.precise = !split.has_prose();
-            assignment::take(&mut split, project, answer > 0);
-            turn.wants_guide = split.interactive || text.trim().is_empty();
+            self.precise = !split.has_prose();
+            assignment::take(&mut split, project, self.answer > 0);
+            self.wants_guide = split.interactive || text.trim().is_empty();
             Ok(split)
         });
-        let read = turn
-            .request
-            .read_split(text, split)
-            .and_then(|()| turn.refuse_strangers(&strangers, project));
-        let checked = read.and_then(|()| {
-            project
-                .board
-                .as_ref()
-                .map_or(Ok(()), |board| turn.ground(project, board))
-        });
-        (turn, checked)
+        self.request.read_split(text, split).map(|()| strangers)
     }
 
     /// In `3-1,abc` or `epicX`, a word that prose cannot explain either is a malformed key.
