@@ -126,3 +126,74 @@ fn the_same_is_what_an_earlier_result_says_but_for_what_is_said_now() {
         .is_err()
     );
 }
+
+#[test]
+fn by_title_by_part_of_one_by_key_and_by_file() {
+    assert_queues(Status::Confirmed, &[
+        ("implement the kitchen tickets story", "3-3"),
+        ("把訂單實時追蹤做了", "6-3"),
+        ("把实时追踪做了", "6-3"),
+        ("do the settlement story", "4-4"),
+        ("run stock forecast and order history", "7-2 3-5"),
+        ("run the reports epic", "7-1 7-2 7-3"),
+        ("finish epic 3 except the pickup numbers story", "3-2 3-3 3-5"),
+        ("run Story 3.4: Pickup Numbers", "3-4"),
+        ("跑 5-3-优惠券发放", "5-3"),
+        ("run @implementation-artifacts/3-3-kitchen-tickets.md", "3-3"),
+    ]);
+    for request in ["run the wishlist story", "run 3-4: Order History", "run the deploy pipeline", "run 3-4 with stock forecast", "run @notes/3-3-kitchen-tickets.md"] {
+        assert_ne!(ask(request).status, Status::Confirmed, "{request}");
+    }
+}
+
+const TITLED: &str = "development_status:
+  epic-1: backlog
+  1-1-a: {status: backlog, title: Dry Run}
+  1-2-b: {status: backlog, title: Add an --e2e flag}
+  1-3-c: {status: backlog, title: 严格审查日志}
+  1-4-d: {status: backlog, title: Price List}
+  1-5-e: {status: backlog, title: Price List Export}
+  1-6-f: {status: backlog, title: Skip Onboarding}
+  epic-1.5: backlog
+  1.5-1-g: backlog
+  epic-yard: backlog
+  yard-gate-latch: backlog
+";
+
+fn titled(request: &str, answers: &[&str]) -> Sprint {
+    let mut session = Session::new(&super::project(TITLED), request);
+    answers.iter().for_each(|answer| session.answer(answer));
+    session.confirm_if_sure();
+    session.result()
+}
+
+#[test]
+fn the_words_of_a_title_set_no_option_and_those_of_an_option_name_no_story() {
+    let plain = titled("1-1", &[]).options;
+    for (request, story) in [
+        ("implement the dry run story", "1-1"),
+        ("run 1.1: Dry Run", "1-1"),
+        ("run story 1.2: Add an --e2e flag", "1-2"),
+        ("实现严格审查日志这个故事", "1-3"),
+        ("run epic 1.5", "1.5-1"),
+        ("finish epic yard", "yard-gate-latch"),
+        ("please run yard-gate-latch", "yard-gate-latch"),
+    ] {
+        let sprint = titled(request, &[]);
+        assert_eq!((sprint.status, &*sprint.stories.join(" "), &sprint.options), (Status::Confirmed, story, &plain), "{request}");
+    }
+    let dry = titled("1-4, dry run", &[]);
+    assert_eq!((&*dry.stories.join(" "), dry.options.get("dry_run")), ("1-4", Some(&crate::Value::Bool(true))));
+    for request in ["run 1-1 dry run", "run 1-4 and skip onboarding"] {
+        assert_eq!(titled(request, &[]).status, Status::Pending, "{request}");
+    }
+}
+
+#[test]
+fn close_titles_are_a_question() {
+    let asked = titled("run the price list story", &[]);
+    let options = asked.decision.unwrap().options;
+    assert!(options.iter().map(|option| &option.option_id).eq(["1-4-d", "1-5-e", "rephrase", "cancel"]));
+    let answered = titled("run the price list story", &["2"]);
+    assert_eq!((answered.status, answered.stories), (Status::Confirmed, vec!["1-5".to_owned()]));
+}
