@@ -18,7 +18,6 @@ pub(super) struct Fields {
     pub last_stories: FieldId,
     pub done_stories: FieldId,
     pub same_as: FieldId,
-    labels: FieldId,
 }
 
 /// The fields that name what to run, or those that name what not to.
@@ -47,13 +46,13 @@ impl Fields {
                 epics: id("epics"),
                 stories: id("stories"),
                 numbers: id("story_numbers"),
- names: ["story_names", "epic_names"].map(id),
+                names: ["story_names", "epic_names"].map(id),
             },
             exclude: Side {
                 epics: id("except_epics"),
                 stories: id("except_stories"),
                 numbers: id("except_story_numbers"),
- names: ["except_story_names", "except_epic_names"].map(id),
+                names: ["except_story_names", "except_epic_names"].map(id),
             },
             except_numbers: id("except_numbers"),
             except_places: id("except_places"),
@@ -65,7 +64,6 @@ impl Fields {
             last_stories: id("last_stories"),
             done_stories: id("done_stories"),
             same_as: id("same_as"),
-labels: id("name_labels"),
         }
     }
 
@@ -75,7 +73,7 @@ labels: id("name_labels"),
                 self.except_states,
                 self.last_stories,
                 self.done_stories,
-                self.same_as, self.labels,
+                self.same_as,
             ]
             .contains(&field)
             || self.narrows(field)

@@ -180,10 +180,15 @@ impl Wish {
         });
         for (bytes, ambiguity) in std::mem::take(&mut turn.close_titles) {
             let doubts = &mut turn.request.reading.doubts;
-            self.ambiguities.push((self.turns.len(), doubts.len(), ambiguity));
+            self.ambiguities
+                .push((self.turns.len(), doubts.len(), ambiguity));
             doubts.push(Doubt {
                 is_binding: true,
-                ..Doubt::new(pack.cause(CLOSE_TITLES), bytes, Some(fields.include.stories))
+                ..Doubt::new(
+                    pack.cause(CLOSE_TITLES),
+                    bytes,
+                    Some(fields.include.stories),
+                )
             });
         }
         self.turns.push(turn);

@@ -98,7 +98,10 @@ impl Session {
         };
         let stories = self.loaded().fields.include.stories;
         let candidate = |key: &String| {
-            let title = self.board().and_then(|board| board.story(key)).map_or("", |story| story.label());
+            let title = self
+                .board()
+                .and_then(|board| board.story(key))
+                .map_or("", |story| story.label());
             Offer::new(
                 key,
                 msg!("sprint.option.story", key = key, title = excerpt(title, 60)),
@@ -119,7 +122,8 @@ impl Session {
             round,
             self.messages(),
         );
-        let said = Some(request.words(&request.reading.doubts[doubt].bytes)).filter(|words| !words.is_empty());
+        let said = Some(request.words(&request.reading.doubts[doubt].bytes))
+            .filter(|words| !words.is_empty());
         let said = said.unwrap_or(&ambiguity.key);
         let list = excerpt(&self.messages().join(&ambiguity.candidates), 400);
         asking.decision.context = Some(self.messages().text(msg!(
@@ -191,7 +195,10 @@ impl Session {
         self.decided.push(self.traced_answer(place));
         let queue = |session: &Self| {
             let plan = session.plan()?;
-            Some((Vec::from_iter(plan.selection.stories.iter().map(|story| story.key.clone())), plan.stages))
+            Some((
+                Vec::from_iter(plan.selection.stories.iter().map(|story| story.key.clone())),
+                plan.stages,
+            ))
         };
         let before = queue(self);
         let vague = self
@@ -216,8 +223,13 @@ impl Session {
             _ => request.apply(doubt, effect),
         };
         if let (true, Ok(board)) = (queue(self) != before, &self.project.0.board) {
-            let bytes = self.wish.turns[turn].request.reading.doubts[doubt].bytes.clone();
-            self.needs_a_yes |= self.wish.doubt_queue(turn, bytes, &self.project.0, board).is_err();
+            let bytes = self.wish.turns[turn].request.reading.doubts[doubt]
+                .bytes
+                .clone();
+            self.needs_a_yes |= self
+                .wish
+                .doubt_queue(turn, bytes, &self.project.0, board)
+                .is_err();
         }
         self.phase = match outcome {
             Outcome::Settled => Phase::Deciding,

@@ -123,7 +123,9 @@ impl Wish {
             }
         }
         let was_changed = cause_words.is_some()
-            || reading.standing().any(|said| fields.is_target(said.field) || said.field == fields.filter);
+            || reading
+                .standing()
+                .any(|said| fields.is_target(said.field) || said.field == fields.filter);
         let last = self.turns.len() - 1;
         self.raise(last, raised, pack);
         match was_changed {
@@ -133,12 +135,26 @@ impl Wish {
     }
 
     /// Replaces the doubts on what the runner makes of the queue, which has changed by these words of a turn.
-    pub fn doubt_queue(&mut self, turn: usize, bytes: Range<usize>, project: &Loaded, board: &Board) -> Result<(), Problem> {
+    pub fn doubt_queue(
+        &mut self,
+        turn: usize,
+        bytes: Range<usize>,
+        project: &Loaded,
+        board: &Board,
+    ) -> Result<(), Problem> {
         let (pack, stages) = (&project.pack, Some(project.fields.stages));
-        let (of_queue, mut lacks_stage) = ([NOT_READY, NOT_RUNNABLE, RUNS_ON].map(|name| pack.cause(name)), false);
-        for doubt in self.turns.iter_mut().flat_map(|turn| &mut turn.request.reading.doubts) {
+        let (of_queue, mut lacks_stage) = (
+            [NOT_READY, NOT_RUNNABLE, RUNS_ON].map(|name| pack.cause(name)),
+            false,
+        );
+        for doubt in self
+            .turns
+            .iter_mut()
+            .flat_map(|turn| &mut turn.request.reading.doubts)
+        {
             doubt.settled |= of_queue.contains(&doubt.cause);
-            lacks_stage |= !doubt.settled && (doubt.cause, doubt.field) == (pack.cause(RUNNER_LACKS), stages);
+            lacks_stage |=
+                !doubt.settled && (doubt.cause, doubt.field) == (pack.cause(RUNNER_LACKS), stages);
         }
         let mut raised = Vec::new();
         if !self.stages(project).is_whole() && !self.is_ready(project, board)? {
@@ -146,8 +162,13 @@ impl Wish {
         }
         if project.runner.is_some() && !self.include.is_empty() {
             let plan = self.plan(project, board)?;
-            let leaves_some = plan.selection.skipped.iter().any(|(_, skip)| *skip == Skip::NotRunnable);
-            raised.extend((leaves_some && !lacks_stage).then(|| (NOT_RUNNABLE, bytes.clone(), None)));
+            let leaves_some = plan
+                .selection
+                .skipped
+                .iter()
+                .any(|(_, skip)| *skip == Skip::NotRunnable);
+            raised
+                .extend((leaves_some && !lacks_stage).then(|| (NOT_RUNNABLE, bytes.clone(), None)));
             raised.extend(plan.overruns.then_some((RUNS_ON, bytes, stages)));
         }
         self.raise(turn, raised, pack);

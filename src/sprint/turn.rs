@@ -47,7 +47,9 @@ impl Turn {
         let Ok(board) = &project.board else {
             return self.refuse_strangers(&strangers, project);
         };
-        if !self.precise && let Some(mentions) = Mentions::find(self, project, board) {
+        if !self.precise
+            && let Some(mentions) = Mentions::find(self, project, board)
+        {
             self.request.reading.chart.context = mentions.context();
             self.read_words(text, project)?;
             mentions.resolve(self, project, board);

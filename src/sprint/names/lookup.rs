@@ -51,35 +51,59 @@ impl Lookup {
         let mut add = |text: &str, is_key, subject| {
             // Numbers alone are the grammar's to read.
             if text.contains(char::is_alphabetic) {
-                names.push(Name { whole: folded(&text.replace(DASHES, " ")), is_key, subject, text: text.into() });
+                names.push(Name {
+                    whole: folded(&text.replace(DASHES, " ")),
+                    is_key,
+                    subject,
+                    text: text.into(),
+                });
             }
         };
         for (place, story) in board.stories().iter().enumerate() {
             let subject = Subject::Story(place);
-            let is_code = story.entry_key.contains(|c: char| c.is_ascii_digit() || c == '-' || c == '_');
+            let is_code = story
+                .entry_key
+                .contains(|c: char| c.is_ascii_digit() || c == '-' || c == '_');
             add(&story.entry_key, is_code, subject);
-            for title in story.title.iter().chain([&story.name]).filter(|title| **title != story.key) {
+            for title in story
+                .title
+                .iter()
+                .chain([&story.name])
+                .filter(|title| **title != story.key)
+            {
                 add(title, false, subject);
             }
         }
         for (place, epic) in board.epics().iter().enumerate() {
-            epic.title.iter().for_each(|title| add(title, false, Subject::Epic(place)));
+            epic.title
+                .iter()
+                .for_each(|title| add(title, false, Subject::Epic(place)));
             if epic.id.contains('.') || !epic.id.starts_with(|c: char| c.is_ascii_digit()) {
                 for joint in [" ", "-"] {
-                    add(&format!("epic{joint}{}", epic.id), true, Subject::Epic(place));
+                    add(
+                        &format!("epic{joint}{}", epic.id),
+                        true,
+                        Subject::Epic(place),
+                    );
                 }
             }
         }
-        names.sort_unstable_by(|a, b| (&a.whole, !a.is_key, a.subject).cmp(&(&b.whole, !b.is_key, b.subject)));
+        names.sort_unstable_by(|a, b| {
+            (&a.whole, !a.is_key, a.subject).cmp(&(&b.whole, !b.is_key, b.subject))
+        });
         names.dedup_by(|a, b| (&a.whole, a.subject) == (&b.whole, b.subject));
         Self(names)
     }
 
     /// Blanks the dashes of any flag that is only part of a title, as in "Add a --dry-run flag".
     pub fn disarm_flags(&self, text: &mut String) {
-        let is_dashed = |name: &&Name| !name.is_key && name.text.contains(DASHES) && name.text.contains(' ');
+        let is_dashed =
+            |name: &&Name| !name.is_key && name.text.contains(DASHES) && name.text.contains(' ');
         for name in self.0.iter().filter(is_dashed).take(SPRINT_NAMES) {
-            if let Some(start) = text.to_ascii_lowercase().find(&name.text.to_ascii_lowercase()) {
+            if let Some(start) = text
+                .to_ascii_lowercase()
+                .find(&name.text.to_ascii_lowercase())
+            {
                 let title = start..start + name.text.len();
                 let blanked = text[title.clone()].replace(DASHES, "  ");
                 text.replace_range(title, &blanked);
@@ -97,7 +121,10 @@ impl Lookup {
                 break;
             };
             if first.whole == words {
-                longest = Some((end, &names[..names.partition_point(|name| name.whole == words)]));
+                longest = Some((
+                    end,
+                    &names[..names.partition_point(|name| name.whole == words)],
+                ));
             }
         }
         let (end, names) = longest?;
@@ -114,14 +141,24 @@ impl Lookup {
     pub(super) fn part_round(&self, tokens: &Tokens, seed: Range<usize>) -> Option<Found> {
         let words = tokens.folded_text(seed.clone());
         let mut found: Option<Found> = None;
-        for name in self.0.iter().filter(|name| !name.is_key && name.whole.contains(words)) {
+        for name in self
+            .0
+            .iter()
+            .filter(|name| !name.is_key && name.whole.contains(words))
+        {
             let title = Tokens::of(&name.text.replace(DASHES, " "));
             let same = |own: usize, other: usize| {
-                own < title.list.len() && other < tokens.list.len() && title.text(own) == tokens.text(other)
+                own < title.list.len()
+                    && other < tokens.list.len()
+                    && title.text(own) == tokens.text(other)
             };
             let run = |at: usize| {
-                let after = (0..).take_while(|step| same(at + step, seed.start + step)).count();
-                let before = (1..=at.min(seed.start)).take_while(|step| same(at - step, seed.start - step)).count();
+                let after = (0..)
+                    .take_while(|step| same(at + step, seed.start + step))
+                    .count();
+                let before = (1..=at.min(seed.start))
+                    .take_while(|step| same(at - step, seed.start - step))
+                    .count();
                 (after >= seed.len()).then_some(seed.start - before..seed.start + after)
             };
             let Some(run) = (0..title.list.len()).filter_map(run).max_by_key(Range::len) else {
@@ -130,7 +167,13 @@ impl Lookup {
             match &mut found {
                 Some(best) if best.tokens.len() > run.len() => {}
                 Some(best) if best.tokens.len() == run.len() => best.subjects.push(name.subject),
-                _ => found = Some(Found { tokens: run, subjects: vec![name.subject], form: Form::Part }),
+                _ => {
+                    found = Some(Found {
+                        tokens: run,
+                        subjects: vec![name.subject],
+                        form: Form::Part,
+                    })
+                }
             }
         }
         found.map(|mut found| {

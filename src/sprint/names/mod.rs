@@ -26,7 +26,6 @@ pub(super) const UNSURE_NAME: &str = "unsure_name";
 /// The lists, each of which is also the field that takes it.
 const STORY_NAMES: &str = "story_names";
 const EPIC_NAMES: &str = "epic_names";
-const LABELS: &str = "name_labels";
 
 /// The names in one request, each under its words. A name's value in its list is its place here.
 pub(super) struct Mentions(IndexMap<String, Mention>);
@@ -45,8 +44,11 @@ impl Mentions {
         let mut by_words: IndexMap<String, Mention> = IndexMap::new();
         for mention in finder.mentions() {
             // A list cannot tell one place in the text from another.
-            let known = by_words.entry(words(reading, &mention.bytes)).or_insert(mention.clone());
-            known.is_sure &= mention.is_sure && (mention.is_label, &mention.subjects) == (known.is_label, &known.subjects);
+            let known = by_words
+                .entry(words(reading, &mention.bytes))
+                .or_insert(mention.clone());
+            known.is_sure &= mention.is_sure
+                && (mention.is_label, &mention.subjects) == (known.is_label, &known.subjects);
         }
         by_words.retain(|words, _| !words.is_empty());
         (!by_words.is_empty()).then_some(Self(by_words))
@@ -54,12 +56,18 @@ impl Mentions {
 
     pub fn context(&self) -> Context {
         let list = |context: Context, list: &str| {
-            let own = self.0.iter().enumerate().filter(|(_, (_, mention))| list_of(mention) == list);
+            let own = self
+                .0
+                .iter()
+                .enumerate()
+                .filter(|(_, (_, mention))| list_of(mention) == list);
             let names = own.map(|(place, (words, _))| Name::new(words).value(&place.to_string()));
             // Names that are too long for a list stay unread, and so are asked about.
             context.list(list, Names::new(names).unwrap_or_default())
         };
-        [STORY_NAMES, EPIC_NAMES, LABELS].into_iter().fold(Context::new(), list)
+        [STORY_NAMES, EPIC_NAMES]
+            .into_iter()
+            .fold(Context::new(), list)
     }
 
     /// Turns each name that was read into its story or epic.
@@ -67,16 +75,26 @@ impl Mentions {
         let (fields, reading) = (project.fields, &mut turn.request.reading);
         let mut is_read = vec![false; self.0.len()];
         let mut unsure: Vec<Range<usize>> = Vec::new();
-        for said in &mut reading.statements {
+        reading.statements.retain_mut(|said| {
             let sides = [fields.include, fields.exclude];
-            let Some(side) = sides.into_iter().find(|side| side.names.contains(&said.field)) else {
-                continue;
+            let Some(side) = sides
+                .into_iter()
+                .find(|side| side.names.contains(&said.field))
+            else {
+                return true;
             };
             let place = said.item.value.to_string().parse::<usize>().ok();
-            let Some((place, (_, mention))) = place.and_then(|place| Some((place, self.0.get_index(place)?))) else {
-                continue;
+            let Some((place, (_, mention))) =
+                place.and_then(|place| Some((place, self.0.get_index(place)?)))
+            else {
+                return true;
             };
             is_read[place] = true;
+            // Its key has said all that there is to say.
+            if mention.is_label {
+                unsure.extend((!mention.is_sure).then(|| mention.bytes.clone()));
+                return false;
+            }
             let full_key = |subject: &Subject| match *subject {
                 Subject::Story(place) => Some(board.stories()[place].entry_key.clone()),
                 Subject::Epic(_) => None,
@@ -85,36 +103,40 @@ impl Mentions {
             (said.field, said.item.value) = match mention.subjects[0] {
                 Subject::Story(_) => (side.stories, Scalar::text(&candidates[0])),
                 Subject::Epic(place) => match &board.epics()[place] {
-                    epic if [ALL, NEXT, CURRENT].contains(&&*epic.id) => (side.epics, Scalar::text(&epic.spec())),
+                    epic if [ALL, NEXT, CURRENT].contains(&&*epic.id) => {
+                        (side.epics, Scalar::text(&epic.spec()))
+                    }
                     epic => (side.epics, spec::epic_id(&epic.id)),
                 },
             };
             let is_range = std::mem::replace(&mut said.item.extent, Extent::One) != Extent::One;
             if said.fate != Fate::Stands {
-                continue;
+                return true;
             }
             if candidates.len() > 1 {
                 let key = candidates[0].clone();
-                turn.close_titles.push((mention.bytes.clone(), Ambiguity { key, candidates }));
+                turn.close_titles
+                    .push((mention.bytes.clone(), Ambiguity { key, candidates }));
             } else if !mention.is_sure || is_range || mention.subjects.len() > 1 {
                 unsure.push(mention.bytes.clone());
             }
-        }
-        let lost = self.0.values().zip(is_read).filter(|(mention, is_read)| match mention.is_label {
-            true => !mention.is_sure,
-            false => !is_read,
+            true
         });
+        let lost = self.0.values().zip(is_read).filter(|(_, is_read)| !is_read);
         unsure.extend(lost.map(|(mention, _)| mention.bytes.clone()));
         reading.doubts.extend(unsure.into_iter().map(|bytes| Doubt {
             is_binding: true,
-            ..Doubt::new(project.pack.cause(UNSURE_NAME), bytes, Some(fields.include.stories))
+            ..Doubt::new(
+                project.pack.cause(UNSURE_NAME),
+                bytes,
+                Some(fields.include.stories),
+            )
         }));
     }
 }
 
 fn list_of(mention: &Mention) -> &'static str {
     match mention.subjects[0] {
-        _ if mention.is_label => LABELS,
         Subject::Story(_) => STORY_NAMES,
         Subject::Epic(_) => EPIC_NAMES,
     }
@@ -122,6 +144,12 @@ fn list_of(mention: &Mention) -> &'static str {
 
 /// The tokens within some bytes, without the markup among them.
 fn words(reading: &Reading, bytes: &Range<usize>) -> String {
-    let at = |byte: usize| reading.tokens.list.partition_point(|token| (token.start as usize) < byte);
-    Vec::from_iter((at(bytes.start)..at(bytes.end)).map(|index| reading.tokens.text(index))).join(" ")
+    let at = |byte: usize| {
+        reading
+            .tokens
+            .list
+            .partition_point(|token| (token.start as usize) < byte)
+    };
+    Vec::from_iter((at(bytes.start)..at(bytes.end)).map(|index| reading.tokens.text(index)))
+        .join(" ")
 }

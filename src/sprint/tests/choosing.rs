@@ -129,19 +129,34 @@ fn the_same_is_what_an_earlier_result_says_but_for_what_is_said_now() {
 
 #[test]
 fn by_title_by_part_of_one_by_key_and_by_file() {
-    assert_queues(Status::Confirmed, &[
-        ("implement the kitchen tickets story", "3-3"),
-        ("把訂單實時追蹤做了", "6-3"),
-        ("把实时追踪做了", "6-3"),
-        ("do the settlement story", "4-4"),
-        ("run stock forecast and order history", "7-2 3-5"),
-        ("run the reports epic", "7-1 7-2 7-3"),
-        ("finish epic 3 except the pickup numbers story", "3-2 3-3 3-5"),
-        ("run Story 3.4: Pickup Numbers", "3-4"),
-        ("跑 5-3-优惠券发放", "5-3"),
-        ("run @implementation-artifacts/3-3-kitchen-tickets.md", "3-3"),
-    ]);
-    for request in ["run the wishlist story", "run 3-4: Order History", "run the deploy pipeline", "run 3-4 with stock forecast", "run @notes/3-3-kitchen-tickets.md"] {
+    assert_queues(
+        Status::Confirmed,
+        &[
+            ("implement the kitchen tickets story", "3-3"),
+            ("把訂單實時追蹤做了", "6-3"),
+            ("把实时追踪做了", "6-3"),
+            ("do the settlement story", "4-4"),
+            ("run stock forecast and order history", "7-2 3-5"),
+            ("run the reports epic", "7-1 7-2 7-3"),
+            (
+                "finish epic 3 except the pickup numbers story",
+                "3-2 3-3 3-5",
+            ),
+            ("run Story 3.4: Pickup Numbers", "3-4"),
+            ("跑 5-3-优惠券发放", "5-3"),
+            (
+                "run @implementation-artifacts/3-3-kitchen-tickets.md",
+                "3-3",
+            ),
+        ],
+    );
+    for request in [
+        "run the wishlist story",
+        "run 3-4: Order History",
+        "run the deploy pipeline",
+        "run 3-4 with stock forecast",
+        "run @notes/3-3-kitchen-tickets.md",
+    ] {
         assert_ne!(ask(request).status, Status::Confirmed, "{request}");
     }
 }
@@ -180,10 +195,17 @@ fn the_words_of_a_title_set_no_option_and_those_of_an_option_name_no_story() {
         ("please run yard-gate-latch", "yard-gate-latch"),
     ] {
         let sprint = titled(request, &[]);
-        assert_eq!((sprint.status, &*sprint.stories.join(" "), &sprint.options), (Status::Confirmed, story, &plain), "{request}");
+        assert_eq!(
+            (sprint.status, &*sprint.stories.join(" "), &sprint.options),
+            (Status::Confirmed, story, &plain),
+            "{request}"
+        );
     }
     let dry = titled("1-4, dry run", &[]);
-    assert_eq!((&*dry.stories.join(" "), dry.options.get("dry_run")), ("1-4", Some(&crate::Value::Bool(true))));
+    assert_eq!(
+        (&*dry.stories.join(" "), dry.options.get("dry_run")),
+        ("1-4", Some(&crate::Value::Bool(true)))
+    );
     for request in ["run 1-1 dry run", "run 1-4 and skip onboarding"] {
         assert_eq!(titled(request, &[]).status, Status::Pending, "{request}");
     }
@@ -193,7 +215,15 @@ fn the_words_of_a_title_set_no_option_and_those_of_an_option_name_no_story() {
 fn close_titles_are_a_question() {
     let asked = titled("run the price list story", &[]);
     let options = asked.decision.unwrap().options;
-    assert!(options.iter().map(|option| &option.option_id).eq(["1-4-d", "1-5-e", "rephrase", "cancel"]));
+    assert!(
+        options
+            .iter()
+            .map(|option| &option.option_id)
+            .eq(["1-4-d", "1-5-e", "rephrase", "cancel"])
+    );
     let answered = titled("run the price list story", &["2"]);
-    assert_eq!((answered.status, answered.stories), (Status::Confirmed, vec!["1-5".to_owned()]));
+    assert_eq!(
+        (answered.status, answered.stories),
+        (Status::Confirmed, vec!["1-5".to_owned()])
+    );
 }

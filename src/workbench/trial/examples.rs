@@ -6,11 +6,12 @@ use super::Trial;
 use super::expected::{self, Expected, FALSE_ALARM, MISS};
 use crate::base::layout::excerpt;
 use crate::engine::Polarity;
+use crate::engine::context::{Context, Name, Names};
 use crate::pack::Pack;
 use crate::pack::compile::fields::placed;
 use crate::pack::format::File;
 use crate::pack::format::located::Located;
-use crate::pack::format::table::Literal;
+use crate::pack::format::table::{Kind, Literal};
 use crate::pack::text::problem::{Problem, Severity, msg};
 use crate::parse::request::Request;
 use crate::parse::value::Value;
@@ -121,6 +122,30 @@ fn up_to(layer: u16, bench: &Bench<'_>, rules: &Rules) -> Option<Request> {
 }
 
 impl Claim<'_> {
+    /// An example has no caller, so the names that it expects are those that it is given.
+    fn names(&self, pack: &Pack) -> Context {
+        let given = self.values.iter().filter_map(|(name, literal)| {
+            let field = pack.field(pack.field_id(name)?);
+            let texts = match literal {
+                Literal::List(members) => &members[..],
+                one => std::slice::from_ref(one),
+            };
+            let names = texts.iter().filter_map(|text| match text {
+                Literal::Text(text) if field.kind == Kind::Name => Some(Name::new(text)),
+                _ => None,
+            });
+            Some((
+                &field.list,
+                Names::new(names)
+                    .ok()
+                    .filter(|names| !names.all().is_empty())?,
+            ))
+        });
+        given.fold(Context::new(), |context, (list, names)| {
+            context.list(list, names)
+        })
+    }
+
     fn expected(&self, pack: &Pack) -> Result<Vec<Expected>, Problem> {
         let read = |(name, literal): &(Located, Literal)| {
             expected::read(pack, name, Some(&expected::value_of(literal)))
@@ -136,6 +161,7 @@ impl Claim<'_> {
 
     fn faults(&self, request: &mut Request) -> Vec<Problem> {
         let pack = request.pack.clone();
+        request.reading.chart.context = self.names(&pack);
         let faults = match (self.expected(&pack), request.read(self.text)) {
             (Err(problem), _) => return vec![problem],
             (_, Err(_)) if !self.applies => Vec::new(),
