@@ -81,6 +81,11 @@ impl Fields {
             || self.exclude.has(field)
     }
 
+    /// Whether it names epics or stories to leave out.
+    pub fn excludes(self, field: FieldId) -> bool {
+        self.exclude.has(field) || [self.except_numbers, self.except_places].contains(&field)
+    }
+
     /// Whether it picks some of the stories that the other targets bring.
     pub fn narrows(self, field: FieldId) -> bool {
         [self.states, self.next_stories].contains(&field)

@@ -56,6 +56,18 @@ impl Turn {
         let Some(said) = narrowing.clone().or(by_filter) else {
             return;
         };
+        // In "do not run epic 2's backlog", the state is of what is left out.
+        let clause = |said: &Statement| said.piece().map(|piece| reading.pieces[piece].clause);
+        let exclusions = || {
+            reading
+                .standing()
+                .filter(|other| fields.excludes(other.field))
+        };
+        if exclusions()
+            .any(|other| clause(other) == clause(&said) && other.bytes.start <= said.bytes.start)
+        {
+            return;
+        }
         // "The rest" is the rest of something, where "the unfinished ones" need not be.
         let words = folded(
             self.request
@@ -68,8 +80,15 @@ impl Turn {
             .list("sprint.plain_states")
             .iter()
             .any(|plain| words.contains(plain));
-        let is_ordered = reading.pieces.iter().any(|piece| piece.is(Cue::Action));
-        if narrowing.is_none() && self.answer == 0 && !(is_plain && is_ordered) {
+        let is_ordered = reading
+            .pieces
+            .iter()
+            .any(|piece| piece.is(Cue::Action) && Some(piece.clause) == clause(&said));
+        let is_sure = match narrowing {
+            Some(_) => is_ordered || exclusions().next().is_none(),
+            None => is_ordered && is_plain,
+        };
+        if !is_sure {
             reading.doubt(
                 Cause::INFERRED,
                 said.bytes.clone(),
@@ -139,7 +158,8 @@ impl Wish {
             Some(count) => !project.runner_chooses() || stories.len() as i64 != count,
             None => project.runner.is_none(),
         };
-        if !stories.is_empty() {
+        // Where it may not narrow what was named, what was named is the likelier reading.
+        if !stories.is_empty() && (is_clear || self.include == [Target::All]) {
             self.include = stories
                 .iter()
                 .map(|story| Target::Story(story.key.clone()))
@@ -255,15 +275,12 @@ fn is_one_description(reading: &Reading, narrowing: &Statement, project: &Loaded
             }
             field if field == fields.states => narrowing.field == field || !adds,
             field if field == fields.next_stories => !adds,
-            field
-                if fields.exclude.has(field)
-                    || field == fields.except_numbers
-                    || field == fields.except_places =>
-            {
-                narrowing.field != fields.next_stories
-            }
+            field if fields.excludes(field) => narrowing.field != fields.next_stories,
             field => !fields.include.has(field),
         }
     };
-    reading.standing().all(fits)
+    let has_strays = pieces
+        .iter()
+        .any(|piece| piece.clause == pieces[own].clause && piece.role == Role::Unknown);
+    !has_strays && reading.standing().all(fits)
 }

@@ -68,12 +68,12 @@ impl Wish {
             let is_vague = |said: &&mut Statement| {
                 said.firmness == Firmness::Weak && fields.include.has(said.field)
             };
-            turn.request
-                .reading
-                .statements
-                .iter_mut()
-                .filter(is_vague)
-                .for_each(|said| said.fate = Fate::Outweighed);
+            let reading = &mut turn.request.reading;
+            for said in reading.statements.iter_mut().filter(is_vague) {
+                said.fate = Fate::Outweighed;
+                let guess = Doubt::new(Cause::INFERRED, said.bytes.clone(), Some(said.field));
+                reading.doubts.retain(|doubt| *doubt != guess);
+            }
         }
         check_ranges(&turn, project)?;
         if has_earlier {

@@ -40,6 +40,10 @@ impl Configs {
         configs
     }
 
+    pub fn has(&self, key: &str) -> bool {
+        self.toml.contains_key(key) || self.yaml.contains_key(key)
+    }
+
     /// The paths that a place stands for, absolute or from the project's root: as the TOML has it, then as the YAML does.
     pub fn fill(&self, place: &str) -> IndexSet<PathBuf> {
         let path = |settings| {

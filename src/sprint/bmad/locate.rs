@@ -36,7 +36,8 @@ pub(in crate::sprint) fn locate(
         }
     }
     for project in &projects {
-        for key in rules.list("board.bmad_keys") {
+        let keys = rules.list("board.bmad_keys").into_iter();
+        for key in keys.filter(|key| project.1.has(key)) {
             search.look(project, &format!("{{{key}}}"));
         }
         for place in rules.list("board.places") {

@@ -64,6 +64,13 @@ fn a_state_or_count_that_may_not_narrow_the_rest_is_asked_about() {
     ] {
         assert_eq!(ask(request).status, Status::Pending, "{request}");
     }
+    for request in [
+        "do not run epic 3's in-progress stories",
+        "别跑 epic3 的待办",
+        "don't run epic 3, the ones in review",
+    ] {
+        assert_ne!(ask(request).status, Status::Confirmed, "{request}");
+    }
     assert_eq!(ask("the stories are in review").status, Status::Failure);
     assert_eq!(
         ask_in(&settings(), "run the ones in review", &[]).status,

@@ -86,7 +86,7 @@ fn what_cannot_be_done_as_said_is_asked_about() {
         );
     }
     assert_eq!(
-        ask(Some("bmad-loop"), "epic 2, no e2e, serial", &[]).status,
+        ask(Some("bmad-loop"), "epic 3, no e2e, serial", &[]).status,
         Status::Confirmed
     );
 }
