@@ -118,7 +118,14 @@ impl Session {
         let mut asking = request.ask_with(
             doubt,
             offers,
-            "sprint.why.first_in_file",
+            if self
+                .board()
+                .is_some_and(|board| board.story(&ambiguity.key).is_some())
+            {
+                "why.likely"
+            } else {
+                "sprint.why.first_in_file"
+            },
             round,
             self.messages(),
         );

@@ -204,6 +204,7 @@ impl Finder<'_> {
         let is_story = |subject: &Subject| matches!(subject, Subject::Story(_));
         let (kind, count) = (is_story(&subjects[0]), subjects.len());
         subjects.retain(|subject| is_story(subject) == kind);
+        subjects.sort_by_key(|subject| !self.is_open(*subject));
         let is_sure = subjects.len() == count
             && match is_marked {
                 true => is_quoted || is_alone || !is_plain,
