@@ -41,6 +41,7 @@ impl Session {
     /// Whether the confirmation, which shows the doubt, is question enough.
     fn is_only_marked(&self, doubt: &Doubt) -> bool {
         [Cause::SLIP, Cause::INFERRED].contains(&doubt.cause)
+            || runner::needs_only_saying(doubt.cause, &self.loaded().pack)
             || self.is_attended && doubt.cause.is_unread()
     }
 
@@ -97,9 +98,13 @@ impl Session {
         };
         let stories = self.loaded().fields.include.stories;
         let candidate = |key: &String| {
+            let title = self
+                .board()
+                .and_then(|board| board.story(key))
+                .map_or("", |story| story.label());
             Offer::new(
                 key,
-                msg!("sprint.option.story", key = key),
+                msg!("sprint.option.story", key = key, title = excerpt(title, 60)),
                 Effect::Set(stories, Scalar::text(key).into()),
             )
         };
@@ -113,14 +118,24 @@ impl Session {
         let mut asking = request.ask_with(
             doubt,
             offers,
-            "sprint.why.first_in_file",
+            if self
+                .board()
+                .is_some_and(|board| board.story(&ambiguity.key).is_some())
+            {
+                "why.likely"
+            } else {
+                "sprint.why.first_in_file"
+            },
             round,
             self.messages(),
         );
+        let said = Some(request.words(&request.reading.doubts[doubt].bytes))
+            .filter(|words| !words.is_empty());
+        let said = said.unwrap_or(&ambiguity.key);
         let list = excerpt(&self.messages().join(&ambiguity.candidates), 400);
         asking.decision.context = Some(self.messages().text(msg!(
             "sprint.ambiguous_context",
-            key = ambiguity.key,
+            key = excerpt(said, 60),
             list = list
         )));
         asking
@@ -185,6 +200,14 @@ impl Session {
 
     fn carry_out(&mut self, place @ (turn, doubt): Place, effect: &Effect) {
         self.decided.push(self.traced_answer(place));
+        let queue = |session: &Self| {
+            let plan = session.plan()?;
+            Some((
+                Vec::from_iter(plan.selection.stories.iter().map(|story| story.key.clone())),
+                plan.stages,
+            ))
+        };
+        let before = queue(self);
         let vague = self
             .ambiguity(place)
             .map(|ambiguity| Target::Story(ambiguity.key.clone()));
@@ -206,6 +229,15 @@ impl Session {
             }
             _ => request.apply(doubt, effect),
         };
+        if let (true, Ok(board)) = (queue(self) != before, &self.project.0.board) {
+            let bytes = self.wish.turns[turn].request.reading.doubts[doubt]
+                .bytes
+                .clone();
+            self.needs_a_yes |= self
+                .wish
+                .doubt_queue(turn, bytes, &self.project.0, board)
+                .is_err();
+        }
         self.phase = match outcome {
             Outcome::Settled => Phase::Deciding,
             Outcome::Rephrase => Phase::Rephrasing(turn),

@@ -171,7 +171,7 @@ fn each_fault_of_a_table_names_its_line_and_fails_any_command() {
     let faults = [
         ("rules_syntax", "rules: [(id: ".into()),
         ("rules_unknown_key", "rulez: []".into()),
-        ("rules_version", "version: 2, novelty: 1".into()),
+        ("rules_version", "version: 3, novelty: 1".into()),
         (
             "rules_unknown_entry",
             r#"messages: {"no.such": (en: "x")}"#.into(),

@@ -80,7 +80,7 @@ fn a_change_of_threshold_is_found_and_a_renamed_rule_is_no_change() {
     sandbox.write(&TABLE.replace("order.ron", "guess.ron"), guess);
     sandbox.run_with_input(
         &with(&PARSE, &["--batch", "text"]),
-        &format!("{REQUESTS}tall\n"),
+        format!("{REQUESTS}tall\n"),
     );
     sandbox.write("lax/coffee/t.ron", "(thresholds: (high: 0.6))");
     let (_, diff) = json(

@@ -137,7 +137,7 @@ fn the_values_of_an_aside_are_not_applied() {
 fn nothing_next_to_a_value_is_free() {
     for request in [
         "run epic 4 -e2e",
-        "epic 4, parallel 2k",
+        "epic 4, parallel 2gb",
         "epic 4, parallel 50%",
         "run epic 4 by 4-6",
         "run epic 3 to 4-2",

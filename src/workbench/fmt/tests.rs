@@ -7,8 +7,9 @@ use crate::pack::format::File;
 use crate::rules::builtin;
 
 fn formatted(text: &str) -> String {
-    let once = format(&Source::new("t.ron", text)).unwrap();
-    assert_eq!(format(&Source::new("t.ron", &once)).unwrap(), once);
+    let laid_out = |text: &str| print(syntax::parse(&Source::new("t.ron", text)).unwrap());
+    let once = laid_out(text);
+    assert_eq!(laid_out(&once), once);
     once
 }
 
@@ -61,7 +62,7 @@ fn what_is_not_ron_is_refused_at_its_line() {
 #[test]
 fn the_built_in_tables_still_compile_once_formatted() {
     let file = |(pack, source): (&str, Source)| {
-        let source = Source::new(&source.name, formatted(&source.text));
+        let source = Source::new(&source.name, format(&source).unwrap());
         File::parse(pack, 0, source.into()).unwrap()
     };
     let files: Vec<File> = builtin::sources().map(file).collect();
