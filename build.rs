@@ -7,6 +7,7 @@
 
 use std::collections::BTreeSet;
 use std::error::Error;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs};
@@ -116,11 +117,27 @@ fn packs(files: &[File], out: &Path) -> Outcome<String> {
     };
     let tables: String = files.iter().map(table).collect();
     let digest = pack::text::digest::short(files.iter().map(|file| &file.source.text));
+    let retired = files.iter().flat_map(|file| file.table.retired.iter());
+    let retired: Vec<_> = retired
+        .map(|(name, successor)| (name.as_str(), successor.as_str()))
+        .collect();
+    let build = build_digest(&tables)?;
     Ok(format!(
         "pub(super) static PACKS: &[Embedded] = &[{packs}];
          static TABLES: &[(&str, &str, &str)] = &[{tables}];
-         pub(super) const DIGEST: &str = {digest:?};"
+         pub(super) const DIGEST: &str = {digest:?};
+         pub(super) static RETIRED: &[(&str, &str)] = &{retired:?};
+         pub(super) const BUILD: &str = {build:?};"
     ))
+}
+
+/// Tells apart builds that might compile an overlay differently, and so must not share a cache.
+///
+/// This very program holds the compiler and each crate that it uses, whatever their versions.
+fn build_digest(tables: &str) -> Outcome<String> {
+    let mut hasher = DefaultHasher::new();
+    (fs::read(env::current_exe()?)?, env::var("TARGET")?, tables).hash(&mut hasher);
+    Ok(format!("{:016x}", hasher.finish()))
 }
 
 /// The wording of problems is itself among the tables, so here they go by their keys.

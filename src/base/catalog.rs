@@ -122,6 +122,14 @@ impl<'a> Messages<'a> {
             .or_else(|| builtin(MESSAGES, key).map(in_lang))
     }
 
+    /// Each built-in message under `prefix`, as its English and its wording in force.
+    pub fn translations(self, prefix: &str) -> impl Iterator<Item = (&'static str, &'a str)> {
+        let under = MESSAGES
+            .iter()
+            .filter(move |(key, _)| key.starts_with(prefix));
+        under.filter_map(move |&(key, (english, _))| Some((english, self.find(key)?)))
+    }
+
     /// A message that has no placeholders.
     pub fn label(&self, key: &str) -> String {
         self.text(msg!(key.to_owned()))

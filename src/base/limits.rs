@@ -6,6 +6,12 @@ pub(crate) const REQUEST_BYTES: usize = 64 << 10;
 pub(crate) const TOKEN_BITS: u32 = REQUEST_BYTES.ilog2() + 2;
 /// Bytes in a file that is read whole.
 pub(crate) const FILE_BYTES: u64 = 16 << 20;
+/// Bytes in the cache of compiled packs.
+pub(crate) const CACHE_BYTES: u64 = 64 << 20;
+/// Packs in it.
+pub(crate) const CACHE_PACKS: usize = 256;
+/// Bytes in one of them.
+pub(crate) const CACHED_PACK_BYTES: u64 = CACHE_BYTES / 2;
 /// Bytes in one line of an audit log or a list of requests. The file may be of any length.
 pub(crate) const LOG_LINE_BYTES: usize = 64 << 20;
 /// Unreadable lines of a log that are listed; the rest are counted.

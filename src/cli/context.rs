@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
+use super::cache;
 use super::terminal::Terminal;
 use crate::base::error::Error;
 use crate::base::files;
@@ -79,7 +80,7 @@ impl Context {
 
     /// Lays the overlays over the built-in rules. Broken rules fail the command.
     pub fn load_rules(&mut self) -> Result<(), Error> {
-        self.rules = Rules::load(&self.layers())?;
+        self.rules = Rules::load_through(&self.layers(), cache::users().as_ref())?;
         self.report(&self.rules.warnings(self.lang()));
         Ok(())
     }

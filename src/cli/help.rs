@@ -3,13 +3,16 @@
 //! Both are added to the command only once they are asked for, so an ordinary start pays nothing.
 
 use std::ffi::OsString;
+use std::io::Write;
 
 use clap::builder::PossibleValuesParser;
+use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, CommandFactory, FromArgMatches};
 use clap_complete::Shell;
 
 use super::context::{Context, GlobalArgs};
 use super::flags::own_flags;
+use super::translation::translate;
 use super::{Cli, Exit, hook};
 use crate::base::error::Error;
 use crate::base::layout::one_line;
@@ -40,15 +43,23 @@ pub(super) fn completions(args: &CompletionsArgs, context: &Context) -> Result<E
 /// Prints what clap has to say in place of running a command.
 pub(super) fn show(said: clap::Error, arguments: &[OsString]) -> Exit {
     let understood = understood(arguments);
+    let mut context = context_of(&understood);
     let said = match said.kind() {
-        clap::error::ErrorKind::DisplayHelp => {
-            let fuller = in_full(&understood).try_get_matches_from(arguments);
+        ErrorKind::DisplayHelp => {
+            let fuller = in_full(&understood, &mut context).try_get_matches_from(arguments);
             fuller.err().unwrap_or(said)
         }
         _ => said,
     };
+    let help = || translate(&said.render().ansi().to_string(), context.messages());
     // Help that cannot be printed has nowhere to be reported.
-    let _ = said.print();
+    let _ = match said.kind() {
+        ErrorKind::DisplayHelp => anstream::stdout().write_all(help().as_bytes()),
+        ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            anstream::stderr().write_all(help().as_bytes())
+        }
+        _ => said.print(),
+    };
     // A wrong flag before `hook` hides the command from clap.
     let may_be_hook = understood
         .subcommand_name()
@@ -70,12 +81,19 @@ fn understood(arguments: &[OsString]) -> ArgMatches {
     lenient.try_get_matches_from(rest).unwrap_or_default()
 }
 
-/// The command with its examples, and with the flags of the pack that it would read with.
-fn in_full(understood: &ArgMatches) -> Command {
+/// The global flags, or without a command just the language.
+fn context_of(understood: &ArgMatches) -> Context {
     let global = understood
         .subcommand()
         .and_then(|_| GlobalArgs::from_arg_matches(understood).ok());
-    let mut context = Context::new(global.unwrap_or_default());
+    Context::new(global.unwrap_or_else(|| GlobalArgs {
+        lang: understood.try_get_one("lang").ok().flatten().copied(),
+        ..GlobalArgs::default()
+    }))
+}
+
+/// The command with its examples, and with the flags of the pack that it would read with.
+fn in_full(understood: &ArgMatches, context: &mut Context) -> Command {
     let reader = match understood.subcommand() {
         Some((sprint::PACK, _)) => Some((sprint::PACK, sprint::PACK)),
         Some((name @ "parse", args)) => args
@@ -91,10 +109,10 @@ fn in_full(understood: &ArgMatches) -> Command {
         };
         context
             .load_rules()
-            .unwrap_or_else(|error| report(&context, error));
+            .unwrap_or_else(|error| report(context, error));
         match context.rules.pack(pack) {
             Ok(pack) => root = with_flags(root, command, pack, context.messages()),
-            Err(problem) => report(&context, problem.into()),
+            Err(problem) => report(context, problem.into()),
         }
     }
     with_examples(root, "examples", context.messages())

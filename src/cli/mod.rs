@@ -2,6 +2,7 @@
 
 mod arguments;
 mod batch;
+mod cache;
 mod context;
 mod decide;
 mod flags;
@@ -22,6 +23,7 @@ mod schema;
 mod sprint;
 mod template;
 mod terminal;
+mod translation;
 mod why_not;
 
 use std::process::ExitCode;

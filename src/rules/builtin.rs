@@ -6,7 +6,8 @@ use crate::pack::Pack;
 use crate::pack::format::File;
 use crate::pack::text::source::Source;
 
-// `PACKS`, `TABLES` (folder, path, text) and `DIGEST`.
+// `PACKS`, `TABLES` (folder, path, text), `RETIRED` (name, successor), `DIGEST` (of the tables) and
+// `BUILD` (of the tables and their compiler).
 include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
 
 /// A compiled pack.
@@ -29,7 +30,7 @@ pub(crate) fn sources() -> impl Iterator<Item = (&'static str, Source)> {
         .map(|&(pack, name, text)| (pack, Source::new(name, text)))
 }
 
-/// The tables as written, parsed on first use: only overlays and the workbench need them.
+/// The tables as written, parsed on first use: only compiling and the workbench need them.
 pub(super) fn files() -> &'static [File] {
     // Each one parsed when the crate was built.
     static FILES: LazyLock<Vec<File>> = LazyLock::new(|| {

@@ -1,15 +1,19 @@
 //! The rules in force: the built-in tables, the overlays laid over them, and reloading.
 
 pub(crate) mod builtin;
+mod cache;
 pub(crate) mod layers;
+mod lazy;
 mod live;
 mod misnamed;
 mod retired;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock};
 
+pub(crate) use cache::Cache;
 pub use layers::Layers;
+use lazy::LazyPack;
 pub use live::LiveRules;
 
 use crate::base::catalog::Catalog;
@@ -17,11 +21,11 @@ pub(crate) use crate::base::catalog::Messages;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Problems};
 use crate::base::lang::Lang;
+use crate::pack::Pack;
 use crate::pack::format::{COMMON, File};
 use crate::pack::text::digest;
 use crate::pack::text::problem::{Problem, Severity, msg};
 use crate::pack::text::suggest::nearest;
-use crate::pack::{Pack, compile};
 
 /// One whole, immutable set of rules. Cloning it is cheap.
 #[derive(Debug, Clone)]
@@ -41,13 +45,6 @@ struct RuleSet {
     digest: Arc<str>,
 }
 
-/// A built-in pack is unpacked only when it is asked for.
-#[derive(Debug, Default)]
-struct LazyPack {
-    embedded: Option<&'static builtin::Embedded>,
-    ready: OnceLock<Option<Arc<Pack>>>,
-}
-
 impl Rules {
     /// The rules embedded in the library.
     pub fn builtin() -> Self {
@@ -60,9 +57,14 @@ impl Rules {
 
     /// The built-in rules under the overlays in `layers`. Any error in any table fails the whole.
     pub fn load(layers: &Layers) -> Result<Self, Error> {
+        Self::load_through(layers, None)
+    }
+
+    /// The same, by way of `cache`. It is for a process's start: what it reads is never freed.
+    pub(crate) fn load_through(layers: &Layers, cache: Option<&Cache>) -> Result<Self, Error> {
         let mut problems = Vec::new();
         let overlays = layers.read(&mut problems);
-        Self::with_overlays(overlays, problems)
+        Self::assemble(overlays, problems, cache)
     }
 
     /// As [`load`](Self::load), given `problems` found already, but these very rules if nothing has changed.
@@ -105,12 +107,20 @@ impl Rules {
     /// The built-in rules under parsed overlays, given the problems met in reading them.
     pub(crate) fn with_overlays(
         overlays: Vec<File>,
+        problems: Vec<Problem>,
+    ) -> Result<Self, Error> {
+        Self::assemble(overlays, problems, None)
+    }
+
+    fn assemble(
+        overlays: Vec<File>,
         mut problems: Vec<Problem>,
+        cache: Option<&Cache>,
     ) -> Result<Self, Error> {
         let (mut set, in_reading) = (RuleSet::builtin(), problems.len());
         // With a table missing, the others would only raise false alarms about its names.
         if !problems.iter().any(Problem::is_error) && !overlays.is_empty() {
-            set.lay_over(overlays, &mut problems);
+            set.lay_over(overlays, cache, &mut problems);
         }
         if problems.iter().any(Problem::is_error) {
             return Err(Error::Rules(Problems(problems)));
@@ -155,11 +165,7 @@ impl Rules {
 
     pub(crate) fn pack(&self, name: &str) -> Result<&Arc<Pack>, Problem> {
         let lazy = self.set.packs.get(name);
-        let pack = lazy.and_then(|lazy| {
-            lazy.ready
-                .get_or_init(|| lazy.embedded?.unpack().map(Arc::new))
-                .as_ref()
-        });
+        let pack = lazy.and_then(|lazy| lazy.get(name, &self.set.overlays));
         pack.ok_or_else(|| {
             let known = self.packs().collect::<Vec<_>>().join(", ");
             Problem::error(msg!("rules.unknown_pack", name = name, known = known))
@@ -199,15 +205,9 @@ impl Error {
 
 impl RuleSet {
     fn builtin() -> Self {
-        let packs = builtin::PACKS.iter().map(|embedded| {
-            (
-                embedded.name.to_owned(),
-                LazyPack {
-                    embedded: Some(embedded),
-                    ..LazyPack::default()
-                },
-            )
-        });
+        let packs = builtin::PACKS
+            .iter()
+            .map(|embedded| (embedded.name.to_owned(), LazyPack::embedded(embedded)));
         Self {
             catalog: Catalog::default(),
             packs: packs.collect(),
@@ -217,7 +217,16 @@ impl RuleSet {
         }
     }
 
-    fn lay_over(&mut self, overlays: Vec<File>, problems: &mut Vec<Problem>) {
+    fn lay_over(
+        &mut self,
+        overlays: Vec<File>,
+        cache: Option<&Cache>,
+        problems: &mut Vec<Problem>,
+    ) {
+        let texts = overlays
+            .iter()
+            .flat_map(|file| [file.pack.as_str(), &file.source.text]);
+        self.digest = digest::short(std::iter::once(builtin::DIGEST).chain(texts)).into();
         let successors = retired::successors();
         problems.extend(retired::warnings(&overlays, &successors));
         for file in &overlays {
@@ -233,12 +242,11 @@ impl RuleSet {
             changed.extend(self.packs.keys().cloned());
         }
         for name in changed {
-            let files: Vec<&File> = builtin::files().iter().chain(&overlays).collect();
-            match compile::compile(&name, &files) {
+            let entry = cache.map(|cache| cache.entry(&name, &overlays, &self.digest));
+            match LazyPack::overlaid(&name, &overlays, entry) {
                 Ok(pack) => {
                     problems.extend(misnamed::check(&name, &overlays, true));
-                    let (embedded, ready) = (None, Some(Arc::new(pack)).into());
-                    self.packs.insert(name, LazyPack { embedded, ready });
+                    self.packs.insert(name, pack);
                 }
                 Err(found) => {
                     // A fault in `common` is met once for each pack.
@@ -255,10 +263,6 @@ impl RuleSet {
                 }
             }
         }
-        let texts = overlays
-            .iter()
-            .flat_map(|file| [file.pack.as_str(), &file.source.text]);
-        self.digest = digest::short(std::iter::once(builtin::DIGEST).chain(texts)).into();
         self.overlays = overlays;
     }
 }

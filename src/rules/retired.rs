@@ -12,12 +12,7 @@ const MOST_NAMED: usize = 5;
 
 /// Each retired name, and its successor.
 pub(super) fn successors() -> BTreeMap<&'static str, &'static str> {
-    let entries = builtin::files()
-        .iter()
-        .flat_map(|file| file.table.retired.iter());
-    entries
-        .map(|(name, successor)| (name.as_str(), successor.as_str()))
-        .collect()
+    builtin::RETIRED.iter().copied().collect()
 }
 
 /// One warning for each table that holds any.

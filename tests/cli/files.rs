@@ -86,13 +86,7 @@ mod unix {
 
     /// Runs a shell script in which `$0` is the binary.
     fn shell(sandbox: &Sandbox, script: &str) -> std::process::Output {
-        let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", script, env!("CARGO_BIN_EXE_yitu")]);
-        shell
-            .current_dir(sandbox.path(""))
-            .env("LC_ALL", "C")
-            .output()
-            .unwrap()
+        sandbox.shell(script).output().unwrap()
     }
 
     #[test]

@@ -47,6 +47,38 @@ fn help_has_the_flags_of_the_rules_in_force() {
 }
 
 #[test]
+fn help_speaks_the_language_of_the_flag_or_else_the_locale() {
+    let sandbox = Sandbox::new();
+    let help = |locale: &str, args: &[&str]| {
+        let output = sandbox
+            .command(args)
+            .env("LC_ALL", locale)
+            .output()
+            .unwrap();
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    };
+    for args in [
+        &["--help"][..],
+        &["sprint", "-h"],
+        &["help", "gate"],
+        &["rules"],
+    ] {
+        let chinese = help("zh_CN.UTF-8", args);
+        assert!(
+            chinese.contains("用法：") && chinese.contains("从不等待"),
+            "{chinese}"
+        );
+    }
+    for args in [
+        &["--help", "--lang", "zh"][..],
+        &["rules", "new", "--lang", "zh", "-h"],
+    ] {
+        assert!(help("C", args).contains("用法："), "{args:?}");
+    }
+    assert!(help("zh_CN.UTF-8", &["--lang", "en", "--help"]).contains("Usage:"));
+}
+
+#[test]
 fn help_survives_broken_rules_and_an_unknown_pack() {
     let sandbox = Sandbox::new();
     let unknown = sandbox.run(&["parse", "sprnt", "--help"]);
@@ -151,9 +183,7 @@ fn every_example_runs() {
         });
         for example in examples.collect::<indexmap::IndexSet<_>>() {
             let script = format!(r#"yitu() {{ "$0" "$@"; }}; {example}"#);
-            let mut shell = std::process::Command::new("sh");
-            shell.args(["-c", &script, env!("CARGO_BIN_EXE_yitu")]);
-            let output = shell.current_dir(sandbox.path("")).output().unwrap();
+            let output = sandbox.shell(&script).output().unwrap();
             assert!(
                 matches!(output.status.code(), Some(0 | 3)),
                 "{example}: {output:?}"

@@ -1,6 +1,7 @@
 //! The `yitu` binary, run as users run it. One test program keeps linking quick.
 
 mod audit;
+mod cache;
 mod decide;
 mod deploy;
 mod document;

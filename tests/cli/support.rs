@@ -50,14 +50,29 @@ impl Sandbox {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
-    pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_yitu"));
+    /// Any program, run here, and kept from the locale and the cache of whoever runs the tests.
+    pub fn program(&self, name: &str) -> Command {
+        let mut command = Command::new(name);
         command
-            .args(args)
             .current_dir(self.0.path())
             .env("LC_ALL", "C")
+            .env("YITU_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"))
             .env_remove("CLICOLOR_FORCE");
         command
+    }
+
+    /// A shell script in which `$0` is the binary.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> Command {
+        let mut shell = self.program("sh");
+        shell.args(["-c", script, env!("CARGO_BIN_EXE_yitu")]);
+        shell
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = self.program(env!("CARGO_BIN_EXE_yitu"));
+        command
+            .args(args)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::sync::{Arc, Mutex};
 
 use crate::session::until;
@@ -18,11 +18,11 @@ impl Terminal {
     fn open(sandbox: &Sandbox, term: &str, args: &[&str]) -> Self {
         let pty = nix::pty::openpty(None, None).unwrap();
         // In a session of its own, so that it leaves the terminal of whoever runs the tests alone.
-        let child = Command::new("setsid")
+        let child = sandbox
+            .program("setsid")
             .args(["--ctty", "--wait", env!("CARGO_BIN_EXE_yitu")])
             .args(args)
-            .current_dir(sandbox.path(""))
-            .envs([("TERM", term), ("LC_ALL", "C")])
+            .env("TERM", term)
             .stdin(pty.slave.try_clone().unwrap())
             .stderr(pty.slave)
             .stdout(Stdio::piped())

@@ -1,0 +1,93 @@
+use tempfile::TempDir;
+
+use super::*;
+use crate::rules::{Layers, Rules};
+
+const TEA: &str = r#"(
+    common_rules: false,
+    fields: {"iced": (kind: Bool)},
+    rules: [(id: "tea.iced", phrases: ["iced|加冰"], set: {"iced": true})],
+)"#;
+
+/// A cache with the tea pack written under the name `pack`.
+fn kept(folder: &TempDir, pack: &str) -> Entry {
+    let rules = Rules::load(&Layers::new().table("tea", TEA)).unwrap();
+    let entry = Cache::within(folder.path()).entry(pack, &[], "");
+    entry.write(rules.pack("tea").unwrap());
+    entry
+}
+
+#[test]
+fn every_pack_of_the_examples_reads_back() {
+    let folder = TempDir::new().unwrap();
+    let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/examples");
+    let rules = Rules::load(&Layers::new().folder(examples)).unwrap();
+    for name in rules.packs() {
+        let pack = rules.pack(name).unwrap();
+        let entry = Cache::within(folder.path()).entry(name, &[], "");
+        assert!(!entry.exists());
+        entry.write(pack);
+        let told = |pack: &Pack| format!("{:?}", (&pack.rules, &pack.automaton));
+        assert_eq!(told(&entry.read().unwrap()), told(pack), "{name}");
+    }
+}
+
+#[test]
+fn a_file_that_is_cut_changed_or_misplaced_is_a_miss() {
+    let folder = TempDir::new().unwrap();
+    let (entry, other) = (kept(&folder, "tea"), kept(&folder, "coffee"));
+    let whole = fs::read(entry.path()).unwrap();
+    let reads = |bytes: &[u8]| {
+        fs::write(entry.path(), bytes).unwrap();
+        entry.read().is_some()
+    };
+    for at in (0..whole.len()).step_by(whole.len() / 50).chain(1..20) {
+        let mut changed = whole.clone();
+        changed[at] ^= 1;
+        assert!(!reads(&changed) && !reads(&whole[..at]), "at {at}");
+    }
+    assert!(!reads(&[&whole[..], &[0]].concat()));
+    assert!(!reads(&fs::read(other.path()).unwrap()));
+    assert!(reads(&whole));
+}
+
+#[test]
+fn trimming_drops_the_packs_used_longest_ago_and_nothing_else() {
+    let folder = TempDir::new().unwrap();
+    let entries = ["a", "b", "c", "d"].map(|pack| kept(&folder, pack));
+    for (entry, hours) in entries.iter().zip(2..) {
+        let file = fs::File::options().write(true).open(entry.path()).unwrap();
+        let long_ago = SystemTime::now() - USE_NOTED_EVERY * hours;
+        file.set_modified(long_ago).unwrap();
+    }
+    let cache = &entries[0].cache;
+    let notes = cache.folder.join("notes.txt");
+    fs::write(&notes, "mine").unwrap();
+    entries[3].read().unwrap();
+    let left = || entries.each_ref().map(Entry::exists);
+
+    cache.trim(3, u64::MAX).unwrap();
+    assert_eq!(left(), [true, true, false, true]);
+    let size = entries[0].path().metadata().unwrap().len();
+    cache.trim(3, 2 * size - 1).unwrap();
+    assert_eq!(left(), [false, false, false, true]);
+    cache.trim(0, 0).unwrap();
+    assert!(notes.exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_that_others_can_open_is_neither_read_nor_written() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = TempDir::new().unwrap();
+    let entry = kept(&folder, "tea");
+    let mode = |path: &Path| path.metadata().unwrap().permissions().mode() & 0o777;
+    assert_eq!(
+        [&entry.cache.folder, &entry.path()].map(|it| mode(it)),
+        [0o700, 0o600]
+    );
+
+    fs::set_permissions(&entry.cache.folder, fs::Permissions::from_mode(0o775)).unwrap();
+    assert!(!entry.exists());
+    assert!(!kept(&folder, "coffee").path().exists());
+}
