@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::diagnostic::Diagnostic;
 use crate::base::lang::Lang;
 use crate::base::layout::shell_word;
@@ -29,7 +31,7 @@ fn unknown_key<T: Copy>(table: &[(&str, T)], file: &File, key: &Located) -> Opti
 }
 
 /// The built-in data, under what overlays have added to it.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Catalog {
     messages: BTreeMap<String, Wording>,
     lists: BTreeMap<String, Vec<String>>,

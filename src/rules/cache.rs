@@ -1,7 +1,7 @@
 //! Compiled packs kept on disk, so that a start with an overlay need not compile them again.
 //!
-//! A pack's file is named by a digest of all that went into it, and so is never out of date. It
-//! holds a checksum, and then the bytes that `build.rs` would embed. Every fault here is a miss.
+//! A file is named by a digest of all that went into it, and so is never out of date. It holds a
+//! checksum and then, for a pack, the bytes that `build.rs` would embed. Every fault here is a miss.
 
 mod private;
 #[cfg(test)]
@@ -13,17 +13,17 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use super::builtin;
-use crate::base::limits::{CACHE_BYTES, CACHE_PACKS, CACHED_PACK_BYTES};
-use crate::pack::Pack;
-use crate::pack::format::File;
+use super::overlays::{Overlays, Unparsed};
+use crate::base::limits::{CACHE_BYTES, CACHE_FILE_BYTES, CACHE_FILES};
 use crate::pack::text::digest;
 
 /// Only files that end so are ever deleted.
 const ENDING: &str = ".yitu-pack";
-/// A pack's last use is noted no more often, so that most starts write nothing.
+/// A file's last use is noted no more often, so that most starts write nothing.
 const USE_NOTED_EVERY: Duration = Duration::from_secs(60 * 60);
 
 /// A folder of compiled packs that nobody else can read or write.
@@ -32,7 +32,14 @@ pub(crate) struct Cache {
     folder: PathBuf,
 }
 
-/// The place in a cache of one pack under one set of tables.
+/// The part of a cache that is for one set of tables, in this build.
+#[derive(Debug)]
+pub(super) struct Shelf {
+    cache: Cache,
+    key: String,
+}
+
+/// One file of a cache.
 #[derive(Debug)]
 pub(super) struct Entry {
     cache: Cache,
@@ -47,21 +54,24 @@ impl Cache {
         }
     }
 
-    /// The entry for `pack` under `overlays`, whose texts have the digest `texts`.
-    pub(super) fn entry(&self, pack: &str, overlays: &[File], texts: &str) -> Entry {
+    /// The shelf for `overlays`, whose texts have the digest `texts`.
+    pub(super) fn shelf(&self, overlays: &Overlays, texts: &str) -> Shelf {
         // Layers decide which rule wins, and traces name each rule's file.
-        let place = |File { layer, source, .. }: &File| {
-            format!("{layer} {} {}", source.text.len(), source.name)
-        };
-        let whole = [builtin::BUILD, texts, pack].map(str::to_owned);
-        Entry {
+        let places = overlays
+            .tables
+            .iter()
+            .map(|Unparsed { layer, source, .. }| {
+                format!("{layer} {} {}", source.text.len(), source.name)
+            });
+        let whole = [builtin::BUILD, texts].map(str::to_owned);
+        Shelf {
             cache: self.clone(),
-            key: digest::short(whole.into_iter().chain(overlays.iter().map(place))),
+            key: digest::short(whole.into_iter().chain(places)),
         }
     }
 
-    /// Deletes the packs used longest ago, until no more than `packs` and `bytes` are left.
-    fn trim(&self, packs: usize, bytes: u64) -> io::Result<()> {
+    /// Deletes the files used longest ago, until no more than `count` and `bytes` are left.
+    fn trim(&self, count: usize, bytes: u64) -> io::Result<()> {
         let measured = |file: DirEntry| {
             let is_ours = file.file_name().to_str()?.ends_with(ENDING);
             let data = file.metadata().ok().filter(|_| is_ours)?;
@@ -73,7 +83,7 @@ impl Cache {
         let mut total = 0_u64;
         for (newer, (_, size, path)) in files.into_iter().enumerate() {
             total = total.saturating_add(size);
-            if newer >= packs || total > bytes {
+            if newer >= count || total > bytes {
                 // Another process may be trimming too.
                 let _ = fs::remove_file(path);
             }
@@ -82,22 +92,41 @@ impl Cache {
     }
 }
 
+impl Shelf {
+    /// Where the compiled pack `name` is kept.
+    pub fn pack(&self, name: &str) -> Entry {
+        self.entry("pack", name)
+    }
+
+    /// Where the rest is kept: the overlays' messages, lists and weights, and their packs' names.
+    pub fn outline(&self) -> Entry {
+        self.entry("outline", "")
+    }
+
+    fn entry(&self, kind: &str, name: &str) -> Entry {
+        Entry {
+            cache: self.cache.clone(),
+            key: digest::short([self.key.as_str(), kind, name]),
+        }
+    }
+}
+
 impl Entry {
-    /// Whether the pack is known to compile: no other is ever written.
+    /// Whether it was written. For a pack, that shows that it compiles.
     pub fn exists(&self) -> bool {
         private::is_private(&self.cache.folder) && self.path().is_file()
     }
 
-    /// The pack, if its file is whole. A pack borrows its bytes for good, so they are never freed.
-    pub fn read(&self) -> Option<Pack> {
+    /// What was written, if it is whole. A pack borrows its bytes for good, so they are never freed.
+    pub fn read<T: Deserialize<'static>>(&self) -> Option<T> {
         let path = self.path();
-        let data = path.symlink_metadata().ok()?;
-        if !data.is_file() || data.len() > CACHED_PACK_BYTES {
+        let data = path.metadata().ok()?;
+        if !self.exists() || data.len() > CACHE_FILE_BYTES {
             return None;
         }
         let bytes = fs::read(&path).ok()?;
-        let (stated, pack) = bytes.split_first_chunk()?;
-        if *stated != self.checksum(pack) {
+        let (stated, content) = bytes.split_first_chunk()?;
+        if *stated != self.checksum(content) {
             return None;
         }
         let age = data.modified().ok().and_then(|time| time.elapsed().ok());
@@ -109,21 +138,21 @@ impl Entry {
         postcard::from_bytes(&bytes.leak()[start..]).ok()
     }
 
-    /// Keeps `pack`, if that can be done.
-    pub fn write(&self, pack: &Pack) {
-        let _ = self.try_write(pack);
+    /// Keeps `content`, if that can be done.
+    pub fn write(&self, content: &impl Serialize) {
+        let _ = self.try_write(content);
     }
 
-    fn try_write(&self, pack: &Pack) -> io::Result<()> {
+    fn try_write(&self, content: &impl Serialize) -> io::Result<()> {
         let folder = &self.cache.folder;
         private::make(folder)?;
-        let bytes = postcard::to_allocvec(pack).map_err(io::Error::other)?;
+        let bytes = postcard::to_allocvec(content).map_err(io::Error::other)?;
         let checksum = self.checksum(&bytes);
         let size = (checksum.len() + bytes.len()) as u64;
-        if size > CACHED_PACK_BYTES.min(private::largest_file()) {
+        if size > CACHE_FILE_BYTES.min(private::largest_file()) {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
-        self.cache.trim(CACHE_PACKS - 1, CACHE_BYTES - size)?;
+        self.cache.trim(CACHE_FILES - 1, CACHE_BYTES - size)?;
         // With that ending, what a killed process leaves is trimmed in its turn.
         let mut file = tempfile::Builder::new()
             .suffix(ENDING)
@@ -138,7 +167,7 @@ impl Entry {
         self.cache.folder.join(format!("{}{ENDING}", self.key))
     }
 
-    /// It covers the key too, so one pack cannot pass for another.
+    /// It covers the key too, so one file cannot pass for another.
     fn checksum(&self, bytes: &[u8]) -> [u8; 16] {
         xxh3_128_with_seed(bytes, xxh3_64(self.key.as_bytes())).to_le_bytes()
     }

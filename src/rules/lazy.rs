@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::builtin::{self, Embedded};
 use super::cache::Entry;
+use super::overlays::Overlays;
 use crate::pack::format::File;
 use crate::pack::text::problem::Problem;
 use crate::pack::{Pack, compile};
@@ -20,14 +21,18 @@ impl LazyPack {
         Self::Embedded(embedded, OnceLock::new())
     }
 
+    pub fn cached(entry: Entry) -> Self {
+        Self::Cached(entry, OnceLock::new())
+    }
+
     /// The pack `name` under `overlays`: compiled now, unless the cache has it.
     pub fn overlaid(
         name: &str,
-        overlays: &[File],
+        overlays: &Overlays,
         entry: Option<Entry>,
     ) -> Result<Self, Vec<Problem>> {
         match entry {
-            Some(entry) if entry.exists() => Ok(Self::Cached(entry, OnceLock::new())),
+            Some(entry) if entry.exists() => Ok(Self::cached(entry)),
             entry => Ok(Self::Compiled(
                 compiled(name, overlays, entry.as_ref())?.into(),
             )),
@@ -35,7 +40,7 @@ impl LazyPack {
     }
 
     /// The pack. A cached one that turns out damaged or gone is compiled again from `overlays`.
-    pub fn get(&self, name: &str, overlays: &[File]) -> Option<&Arc<Pack>> {
+    pub fn get(&self, name: &str, overlays: &Overlays) -> Option<&Arc<Pack>> {
         let unpacked = match self {
             Self::Compiled(pack) => return Some(pack),
             Self::Embedded(embedded, ready) => {
@@ -50,8 +55,8 @@ impl LazyPack {
     }
 }
 
-fn compiled(name: &str, overlays: &[File], entry: Option<&Entry>) -> Result<Pack, Vec<Problem>> {
-    let files: Vec<&File> = builtin::files().iter().chain(overlays).collect();
+fn compiled(name: &str, overlays: &Overlays, entry: Option<&Entry>) -> Result<Pack, Vec<Problem>> {
+    let files: Vec<&File> = builtin::files().iter().chain(overlays.files()).collect();
     let pack = compile::compile(name, &files)?;
     if let Some(entry) = entry {
         entry.write(&pack);

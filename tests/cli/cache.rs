@@ -108,7 +108,11 @@ fn it_lies_in_the_users_cache_folder_once_there_is_an_overlay() {
     assert!(!sandbox.path("home").exists());
 
     said(sandbox.write(TABLE, table("lenient")), PARSE, &settings);
-    assert_eq!(kept(&sandbox, "home/.cache/yitu").len(), 1);
+    assert_eq!(
+        kept(&sandbox, "home/.cache/yitu").len(),
+        2,
+        "a pack and an outline"
+    );
 }
 
 #[cfg(unix)]

@@ -1,6 +1,9 @@
 use tempfile::TempDir;
 
 use super::*;
+use crate::Lang;
+use crate::pack::Pack;
+use crate::rules::lazy::LazyPack;
 use crate::rules::{Layers, Rules};
 
 const TEA: &str = r#"(
@@ -9,10 +12,16 @@ const TEA: &str = r#"(
     rules: [(id: "tea.iced", phrases: ["iced|加冰"], set: {"iced": true})],
 )"#;
 
+fn entry(folder: &TempDir, pack: &str) -> Entry {
+    Cache::within(folder.path())
+        .shelf(&Overlays::default(), "")
+        .pack(pack)
+}
+
 /// A cache with the tea pack written under the name `pack`.
 fn kept(folder: &TempDir, pack: &str) -> Entry {
     let rules = Rules::load(&Layers::new().table("tea", TEA)).unwrap();
-    let entry = Cache::within(folder.path()).entry(pack, &[], "");
+    let entry = entry(folder, pack);
     entry.write(rules.pack("tea").unwrap());
     entry
 }
@@ -24,12 +33,28 @@ fn every_pack_of_the_examples_reads_back() {
     let rules = Rules::load(&Layers::new().folder(examples)).unwrap();
     for name in rules.packs() {
         let pack = rules.pack(name).unwrap();
-        let entry = Cache::within(folder.path()).entry(name, &[], "");
+        let entry = entry(&folder, name);
         assert!(!entry.exists());
         entry.write(pack);
         let told = |pack: &Pack| format!("{:?}", (&pack.rules, &pack.automaton));
         assert_eq!(told(&entry.read().unwrap()), told(pack), "{name}");
     }
+}
+
+#[test]
+fn recalled_rules_keep_their_messages_and_tables_and_outlast_the_cache() {
+    let folder = TempDir::new().unwrap();
+    let wording = r#"(messages: {"help.examples": (en: "Try")})"#;
+    let layers = Layers::new().table("tea", TEA).table("messages", wording);
+    let cache = Cache::within(folder.path());
+    let [first, second] = [(); 2].map(|()| Rules::load_through(&layers, Some(&cache)).unwrap());
+    assert!(matches!(second.set.packs["tea"], LazyPack::Cached(..)));
+    fs::remove_dir_all(&cache.folder).unwrap();
+
+    assert_eq!(second.messages(Lang::En).label("help.examples"), "Try");
+    assert_eq!(second.digest(), first.digest());
+    assert_eq!(second.pack("tea").unwrap().field_id("iced"), Some(0));
+    assert_eq!(second.files().len(), first.files().len());
 }
 
 #[test]
@@ -39,7 +64,7 @@ fn a_file_that_is_cut_changed_or_misplaced_is_a_miss() {
     let whole = fs::read(entry.path()).unwrap();
     let reads = |bytes: &[u8]| {
         fs::write(entry.path(), bytes).unwrap();
-        entry.read().is_some()
+        entry.read::<Pack>().is_some()
     };
     for at in (0..whole.len()).step_by(whole.len() / 50).chain(1..20) {
         let mut changed = whole.clone();
@@ -63,7 +88,7 @@ fn trimming_drops_the_packs_used_longest_ago_and_nothing_else() {
     let cache = &entries[0].cache;
     let notes = cache.folder.join("notes.txt");
     fs::write(&notes, "mine").unwrap();
-    entries[3].read().unwrap();
+    entries[3].read::<Pack>().unwrap();
     let left = || entries.each_ref().map(Entry::exists);
 
     cache.trim(3, u64::MAX).unwrap();
@@ -88,6 +113,6 @@ fn a_folder_that_others_can_open_is_neither_read_nor_written() {
     );
 
     fs::set_permissions(&entry.cache.folder, fs::Permissions::from_mode(0o775)).unwrap();
-    assert!(!entry.exists());
+    assert!(!entry.exists() && entry.read::<Pack>().is_none());
     assert!(!kept(&folder, "coffee").path().exists());
 }

@@ -1,5 +1,6 @@
 //! The one layout of a table. It keeps every comment, blank line and meaning.
 
+mod migrate;
 pub(super) mod phrases;
 pub(super) mod syntax;
 #[cfg(test)]
@@ -15,9 +16,15 @@ const INDENT: usize = 4;
 /// Keys that share a line with no other, once their record takes several.
 const OWN_LINE: [&str; 4] = ["reason", "phrases", "en", "zh"];
 
-/// The table in its canonical layout.
+/// The table in its canonical layout, and in the latest format version.
 pub(crate) fn format(source: &Source) -> Result<String, Problem> {
-    let text = print(syntax::parse(source)?);
+    let mut file = syntax::parse(source)?;
+    for part in &mut file {
+        if let Part::Item(table) = part {
+            migrate::upgrade(table);
+        }
+    }
+    let text = print(file);
     let formatted = Source::new(&source.name, text);
     match syntax::parse(&formatted) {
         Ok(_) => Ok(formatted.text),
@@ -87,7 +94,9 @@ fn write_item(out: &mut String, item: &Item, indent: usize) {
         write_item(out, only, indent);
     } else if !item.parts.is_empty() {
         // A rule is a block. The brackets of a smaller record, such as a message, get no line of their own.
-        let is_plain = |part: &Part| matches!(part, Part::Item(it) if it.key != "phrases" && flat(it).is_some());
+        let fits = |it: &Item| it.parts.is_empty() || fitting("", it, indent + INDENT).is_some();
+        let is_plain =
+            |part: &Part| matches!(part, Part::Item(it) if it.key != "phrases" && fits(it));
         let is_small = item.closing() == ")" && indent > 0 && item.parts.iter().all(is_plain);
         write_lines(out, item, indent + INDENT, is_small && item.key.is_empty());
         match is_small {
