@@ -47,7 +47,11 @@ fn read_limited(stream: impl Read, path: &Path) -> Result<Vec<u8>, Error> {
 
 fn decode(bytes: &[u8], path: &Path) -> Result<Source, Error> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.into_owned()
+    };
     let source = Source::new(path.display().to_string(), text);
     if malformed {
         let (line, column) = source.position(source.text.find('\u{fffd}').unwrap_or(0));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use strays::{broken_link, looks_like_rules};
+use strays::{broken_link, link_as_text, looks_like_rules};
 
 use super::overlays::{Overlays, Unparsed};
 use crate::base::error::Error;
@@ -194,6 +194,9 @@ fn read_pack(
             match read_source(&path) {
                 Ok(source) if source.text.trim().is_empty() => {
                     problems.push(warning(msg!(EMPTY_TABLE)));
+                }
+                Ok(source) if let Some(link) = link_as_text(&path, &source.text) => {
+                    problems.push(link);
                 }
                 Ok(source) => files.push(Unparsed {
                     pack: pack.to_string(),

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::is_table;
+use crate::pack::format::is_blank;
 use crate::pack::text::problem::{Problem, msg};
 
 /// No link's target is longer.
@@ -16,6 +17,12 @@ pub(super) fn broken_link(path: &Path) -> Option<Problem> {
         _ => msg!("rules.link_as_text", target = target_in(path)?),
     };
     Some(Problem::error(message).in_file(path.display().to_string()))
+}
+
+/// The same for a file that was read as `text`. A table is not looked at again.
+pub(super) fn link_as_text(path: &Path, text: &str) -> Option<Problem> {
+    let may_be_one = !text.contains('\n') && !is_blank(text);
+    may_be_one.then(|| broken_link(path))?
 }
 
 /// The text of a file that holds a path and nothing else, not even a line end.
