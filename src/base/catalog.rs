@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::diagnostic::Diagnostic;
 use crate::base::lang::Lang;
 use crate::base::layout::shell_word;
@@ -29,7 +31,7 @@ fn unknown_key<T: Copy>(table: &[(&str, T)], file: &File, key: &Located) -> Opti
 }
 
 /// The built-in data, under what overlays have added to it.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Catalog {
     messages: BTreeMap<String, Wording>,
     lists: BTreeMap<String, Vec<String>>,
@@ -128,6 +130,14 @@ impl<'a> Messages<'a> {
             .iter()
             .filter(move |(key, _)| key.starts_with(prefix));
         keys.filter_map(move |&(key, _)| Some((key, self.find(key)?)))
+    }
+
+    /// Each built-in message under `prefix`, as its English and its wording in force.
+    pub fn translations(self, prefix: &str) -> impl Iterator<Item = (&'static str, &'a str)> {
+        let under = MESSAGES
+            .iter()
+            .filter(move |(key, _)| key.starts_with(prefix));
+        under.filter_map(move |&(key, (english, _))| Some((english, self.find(key)?)))
     }
 
     /// A message that has no placeholders.

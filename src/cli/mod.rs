@@ -4,6 +4,7 @@ mod arguments;
 mod audit;
 mod batch;
 mod board;
+mod cache;
 mod context;
 mod decide;
 mod flags;
@@ -25,6 +26,7 @@ mod schema;
 mod sprint;
 mod template;
 mod terminal;
+mod translation;
 mod why_not;
 
 use std::process::ExitCode;

@@ -1,27 +1,31 @@
 //! The rules in force: the built-in tables, the overlays laid over them, and reloading.
 
 pub(crate) mod builtin;
+mod cache;
 pub(crate) mod layers;
+mod lazy;
 mod live;
 mod misnamed;
+mod overlays;
 mod retired;
+mod set;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock};
 
+pub(crate) use cache::Cache;
 pub use layers::Layers;
 pub use live::LiveRules;
+use overlays::{Overlays, Unparsed};
+use set::RuleSet;
 
-use crate::base::catalog::Catalog;
 pub(crate) use crate::base::catalog::Messages;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Problems};
 use crate::base::lang::Lang;
-use crate::pack::format::{COMMON, File};
-use crate::pack::text::digest;
+use crate::pack::Pack;
+use crate::pack::format::File;
 use crate::pack::text::problem::{Problem, Severity, msg};
 use crate::pack::text::suggest::nearest;
-use crate::pack::{Pack, compile};
 
 /// One whole, immutable set of rules. Cloning it is cheap.
 #[derive(Debug, Clone)]
@@ -29,23 +33,6 @@ pub struct Rules {
     set: Arc<RuleSet>,
     /// What every result under these rules must say of them.
     warnings: Arc<[Problem]>,
-}
-
-#[derive(Debug)]
-struct RuleSet {
-    catalog: Catalog,
-    packs: BTreeMap<String, LazyPack>,
-    overlays: Vec<File>,
-    /// What compiling them warned of.
-    warnings: Vec<Problem>,
-    digest: Arc<str>,
-}
-
-/// A built-in pack is unpacked only when it is asked for.
-#[derive(Debug, Default)]
-struct LazyPack {
-    embedded: Option<&'static builtin::Embedded>,
-    ready: OnceLock<Option<Arc<Pack>>>,
 }
 
 impl Rules {
@@ -60,18 +47,23 @@ impl Rules {
 
     /// The built-in rules under the overlays in `layers`. Any error in any table fails the whole.
     pub fn load(layers: &Layers) -> Result<Self, Error> {
+        Self::load_through(layers, None)
+    }
+
+    /// The same, by way of `cache`. It is for a process's start: what it reads is never freed.
+    pub(crate) fn load_through(layers: &Layers, cache: Option<&Cache>) -> Result<Self, Error> {
         let mut problems = Vec::new();
         let overlays = layers.read(&mut problems);
-        Self::with_overlays(overlays, problems)
+        Self::assemble(overlays, problems, cache)
     }
 
     /// As [`load`](Self::load), given `problems` found already, but these very rules if nothing has changed.
     fn reload(&self, layers: &Layers, mut problems: Vec<Problem>) -> Result<Self, Error> {
-        fn as_written(file: &File) -> (u16, &str, &str) {
-            (file.layer, &file.source.name, &file.source.text)
+        fn as_written(table: &Unparsed) -> (u16, &str, &str) {
+            (table.layer, &table.source.name, &table.source.text)
         }
         let overlays = layers.read(&mut problems);
-        let before = self.set.overlays.iter().map(as_written);
+        let before = self.set.overlays.tables.iter().map(as_written);
         for empty in problems
             .iter_mut()
             .filter(|it| it.message.key == layers::EMPTY_TABLE)
@@ -82,8 +74,10 @@ impl Rules {
                 empty.severity = Severity::Error;
             }
         }
-        if problems.iter().any(Problem::is_error) || overlays.iter().map(as_written).ne(before) {
-            return Self::with_overlays(overlays, problems);
+        if problems.iter().any(Problem::is_error)
+            || overlays.tables.iter().map(as_written).ne(before)
+        {
+            return Self::assemble(overlays, problems, None);
         }
         Ok(self.with_warnings([&problems[..], &self.set.warnings].concat()))
     }
@@ -103,19 +97,29 @@ impl Rules {
     }
 
     /// The built-in rules under parsed overlays, given the problems met in reading them.
+    #[cfg(test)]
     pub(crate) fn with_overlays(
         overlays: Vec<File>,
-        mut problems: Vec<Problem>,
+        problems: Vec<Problem>,
     ) -> Result<Self, Error> {
-        let (mut set, in_reading) = (RuleSet::builtin(), problems.len());
-        // With a table missing, the others would only raise false alarms about its names.
-        if !problems.iter().any(Problem::is_error) && !overlays.is_empty() {
-            set.lay_over(overlays, &mut problems);
-        }
+        Self::assemble(Overlays::of_files(overlays), problems, None)
+    }
+
+    fn assemble(
+        overlays: Overlays,
+        mut problems: Vec<Problem>,
+        cache: Option<&Cache>,
+    ) -> Result<Self, Error> {
+        let refuse = |problems| Err(Error::Rules(Problems(problems)));
+        // With a table unread, the others would only raise false alarms about its names.
         if problems.iter().any(Problem::is_error) {
-            return Err(Error::Rules(Problems(problems)));
+            return refuse([&problems[..], overlays.faults()].concat());
         }
-        set.warnings = problems[in_reading..].into();
+        let set = RuleSet::under(overlays, cache);
+        problems.extend_from_slice(&set.warnings);
+        if problems.iter().any(Problem::is_error) {
+            return refuse(problems);
+        }
         Ok(Self {
             set: Arc::new(set),
             warnings: problems.into(),
@@ -155,11 +159,7 @@ impl Rules {
 
     pub(crate) fn pack(&self, name: &str) -> Result<&Arc<Pack>, Problem> {
         let lazy = self.set.packs.get(name);
-        let pack = lazy.and_then(|lazy| {
-            lazy.ready
-                .get_or_init(|| lazy.embedded?.unpack().map(Arc::new))
-                .as_ref()
-        });
+        let pack = lazy.and_then(|lazy| lazy.get(name, &self.set.overlays));
         pack.ok_or_else(|| {
             let known = self.packs().collect::<Vec<_>>().join(", ");
             Problem::error(msg!("rules.unknown_pack", name = name, known = known))
@@ -169,7 +169,10 @@ impl Rules {
 
     /// Every table as written, lowest layer first.
     pub(crate) fn files(&self) -> Vec<&File> {
-        builtin::files().iter().chain(&self.set.overlays).collect()
+        builtin::files()
+            .iter()
+            .chain(self.set.overlays.files())
+            .collect()
     }
 
     pub(crate) fn messages(&self, lang: Lang) -> Messages<'_> {
@@ -194,71 +197,5 @@ impl Error {
     /// Each finding with its place and its mend, worded by `rules` in `lang`.
     pub fn diagnostics(&self, rules: &Rules, lang: Lang) -> Vec<Diagnostic> {
         rules.messages(lang).diagnose_all(&self.problems())
-    }
-}
-
-impl RuleSet {
-    fn builtin() -> Self {
-        let packs = builtin::PACKS.iter().map(|embedded| {
-            (
-                embedded.name.to_owned(),
-                LazyPack {
-                    embedded: Some(embedded),
-                    ..LazyPack::default()
-                },
-            )
-        });
-        Self {
-            catalog: Catalog::default(),
-            packs: packs.collect(),
-            overlays: Vec::new(),
-            warnings: Vec::new(),
-            digest: builtin::DIGEST.into(),
-        }
-    }
-
-    fn lay_over(&mut self, overlays: Vec<File>, problems: &mut Vec<Problem>) {
-        let successors = retired::successors();
-        problems.extend(retired::warnings(&overlays, &successors));
-        for file in &overlays {
-            self.catalog
-                .extend(file, |key| successors.contains_key(key), problems);
-        }
-        let mut changed: BTreeSet<String> = overlays
-            .iter()
-            .filter(|file| file.table.shapes_a_pack())
-            .map(|file| file.pack.clone())
-            .collect();
-        if changed.remove(COMMON) {
-            changed.extend(self.packs.keys().cloned());
-        }
-        for name in changed {
-            let files: Vec<&File> = builtin::files().iter().chain(&overlays).collect();
-            match compile::compile(&name, &files) {
-                Ok(pack) => {
-                    problems.extend(misnamed::check(&name, &overlays, true));
-                    let (embedded, ready) = (None, Some(Arc::new(pack)).into());
-                    self.packs.insert(name, LazyPack { embedded, ready });
-                }
-                Err(found) => {
-                    // A fault in `common` is met once for each pack.
-                    let earlier = problems.len();
-                    let new: Vec<Problem> = found
-                        .into_iter()
-                        .filter(|problem| !problems[..earlier.min(100)].contains(problem))
-                        .collect();
-                    problems.extend(
-                        misnamed::check(&name, &overlays, false)
-                            .into_iter()
-                            .chain(new),
-                    );
-                }
-            }
-        }
-        let texts = overlays
-            .iter()
-            .flat_map(|file| [file.pack.as_str(), &file.source.text]);
-        self.digest = digest::short(std::iter::once(builtin::DIGEST).chain(texts)).into();
-        self.overlays = overlays;
     }
 }

@@ -2,6 +2,7 @@
 
 mod audit;
 mod board;
+mod cache;
 mod decide;
 mod deploy;
 mod document;
