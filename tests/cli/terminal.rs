@@ -149,10 +149,10 @@ fn a_dialogue_whose_terminal_is_closed_is_logged() {
     let pty = nix::pty::openpty(None, None).unwrap();
     // A copy of the master is not inherited, so that dropping it closes the terminal.
     let mut master = File::from(pty.master).try_clone().unwrap();
-    let mut child = Command::new("setsid")
+    let mut child = sandbox
+        .program("setsid")
         .args(["--ctty", "--wait", env!("CARGO_BIN_EXE_yitu")])
         .args(["sprint", "epic5", "--audit", "a.jsonl"])
-        .current_dir(sandbox.path(""))
         .envs([("TERM", "xterm"), ("LC_ALL", "C")])
         .stdin(pty.slave.try_clone().unwrap())
         .stdout(pty.slave.try_clone().unwrap())
