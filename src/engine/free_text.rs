@@ -41,7 +41,7 @@ fn doubt_afterthoughts(reading: &mut Reading, pack: &Pack) {
     reading.doubts.extend(doubts);
 }
 
-/// The first clause of a text that has no matter of its own, and negates, corrects or doubts.
+/// A text that ends as a question, or its first clause that only negates, corrects or doubts.
 ///
 /// A word of the phrase's `lead` is no matter: "open a ticket …, don't open it".
 fn afterthought(
@@ -51,6 +51,13 @@ fn afterthought(
     text: Range<usize>,
 ) -> Option<Range<usize>> {
     let (chart, tokens) = (&reading.chart, &reading.tokens);
+    let last = &chart.matches[chart.matches_at(text.end.checked_sub(1)?)];
+    if last
+        .iter()
+        .any(|found| pack.rule(found.rule).doubt == Some(Cause::QUESTION))
+    {
+        return Some(text);
+    }
     let (mut start, mut at) = (text.start, text.start);
     let (mut has_matter, mut objects) = (false, false);
     while at < text.end {
