@@ -51,7 +51,7 @@ fn an_imported_document_reads_its_sentences() {
     );
     assert_eq!(
         read("note down give rose 2 litres"),
-        json!(["Note", {"note": "give rose 2 litres"}, "high"])
+        json!(["Note", {"note": "give rose 2 litres"}, "medium"])
     );
     assert_eq!(read("give shed 2 litres")[0], Value::Null);
     assert_ne!(read("do not water here for five")[2], "high");

@@ -152,8 +152,9 @@ impl Walk<'_> {
 
     pub(super) fn set_aside_unfit(&mut self) {
         let chart = &mut *self.chart;
-        let mut kept = self.column.matches.end as usize;
-        for index in kept..chart.matches.len() {
+        let first = self.column.matches.end as usize;
+        let mut kept = first;
+        for index in first..chart.matches.len() {
             let found = chart.matches[index];
             if chart.unmet(&found, self.pack).is_some() {
                 chart.unfit.push(found);
