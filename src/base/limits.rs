@@ -72,6 +72,13 @@ pub(crate) const WORKSPACE_SCAN: (usize, usize) = (2_000, 16 << 20);
 pub(crate) const PROJECT_DEPTH: usize = 4;
 /// Confirmed artifacts whose digests are checked for one task.
 pub(crate) const TASK_CHECKPOINTS: usize = 30;
+/// Examples that weights are fitted to, and the bytes of their text.
+pub(crate) const FIT_EXAMPLES: usize = 100_000;
+pub(crate) const FIT_BYTES: usize = 16 << 20;
+/// Examples that each intent needs.
+pub(crate) const FIT_LEAST_EXAMPLES: usize = 3;
+/// Weights that a fit keeps.
+pub(crate) const FIT_WEIGHTS: usize = 140_000;
 /// Errors, and likewise warnings and notes, listed by one check or test of the rules.
 pub(crate) const RULE_FINDINGS: usize = 200;
 /// Wordings of one pattern that a check of the rules tries.

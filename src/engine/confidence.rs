@@ -87,6 +87,10 @@ impl Score {
         Self { level, score }
     }
 
+    pub(crate) fn short_of_high(thresholds: Thresholds) -> Self {
+        Self { level: Level::Medium, ..Self::new(thresholds.high - 0.01, thresholds) }
+    }
+
     /// The less sure of two.
     pub(crate) fn min(self, other: Self) -> Self {
         Self {

@@ -17,9 +17,11 @@ pub(super) fn raise(reading: &mut Reading, pack: &Pack) {
     // In a message, a question or a stray word is only more evidence, or none.
     if reading.is_message {
         reading.doubts.retain(|doubt| doubt.field.is_some());
-        return of_pieces(reading, pack);
-    }
-    if reading.roles.has(Role::Doubt) | reading.roles.has_any([Cue::Or]) {
+        of_pieces(reading, pack);
+        if pack.choosing_weights().is_none() {
+            return;
+        }
+    } else if reading.roles.has(Role::Doubt) | reading.roles.has_any([Cue::Or]) {
         of_pieces(reading, pack);
     }
     for index in 0..reading.statements.len() {
@@ -28,9 +30,13 @@ pub(super) fn raise(reading: &mut Reading, pack: &Pack) {
             reading.doubt(cause, statement.bytes.clone(), Some(statement.field));
         }
     }
-    subjects::doubt(reading, pack);
+    if !reading.is_message {
+        subjects::doubt(reading, pack);
+    }
     conflicts(reading, pack);
-    unread::raise(reading);
+    if !reading.is_message {
+        unread::raise(reading);
+    }
     reading.doubts.sort_by_key(|doubt| doubt.bytes.start);
 }
 

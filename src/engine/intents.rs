@@ -1,12 +1,13 @@
 //! Which intent a request has. A phrase names one as it states any value; what no phrase settles
-//! comes from the verdicts, or from the fields that are stated.
+//! comes from the verdicts or the fitted weights, or from the fields that are stated.
 
 use std::ops::Range;
 
 use super::confidence::{Level, Score};
 use super::weigh::{APPLIES, Ranking};
-use super::{Account, Doubt, Fate, Firmness, Origin, Piece, Polarity, Reading, Statement};
+use super::{Account, Doubt, Fate, Firmness, Origin, Piece, Polarity, Reading, Statement, opinion};
 use crate::pack::field::FieldId;
+use crate::pack::fitted::Fitted;
 use crate::pack::format::table::Cue;
 use crate::pack::intent::IntentId;
 use crate::pack::item::{Item, Scalar};
@@ -106,7 +107,12 @@ pub(super) fn sift(reading: &mut Reading, pack: &Pack) {
 /// Ranks the intents, states what follows from that, and mends the doubts to suit.
 pub(super) fn decide(reading: &mut Reading, pack: &Pack, whole: Range<usize>) {
     if let Some(field) = pack.intents.field {
-        if pack.weighing.verdicts.is_empty() {
+        let is_written = || {
+            reading.stated(field).next().is_some() || reading.pieces.iter().any(|piece| piece.intent(pack).is_some())
+        };
+        if let Some(fitted) = pack.choosing_weights().filter(|_| !is_written()) {
+            by_weights(reading, pack, fitted, field, whole.clone());
+        } else if pack.weighing.verdicts.is_empty() {
             by_phrases(reading, pack, field, whole.clone());
         } else {
             by_verdicts(reading, pack, field, whole.clone());
@@ -160,6 +166,19 @@ fn by_phrases(reading: &mut Reading, pack: &Pack, field: FieldId, whole: Range<u
         }
     }
     reading.intents = Ranking::new(order, pack);
+}
+
+fn by_weights(reading: &mut Reading, pack: &Pack, fitted: &Fitted, field: FieldId, whole: Range<usize>) {
+    let (ranking, winner) = opinion::rank(reading, fitted, pack);
+    if let Some(winner) = winner {
+        reading.imply(field, pack.intents.item(winner));
+        let negator = opinion::stray_negator(reading, fitted, winner);
+        reading.doubts.extend(negator);
+        if ranking.confidence.level == Level::Low {
+            reading.doubt_intent(whole, field);
+        }
+    }
+    reading.intents = ranking;
 }
 
 fn by_verdicts(reading: &mut Reading, pack: &Pack, field: FieldId, whole: Range<usize>) {
@@ -265,7 +284,7 @@ impl Reading {
 
     /// How sure the intent is, doubts aside.
     pub fn intent_score(&self, pack: &Pack) -> Score {
-        let is_weighed = !pack.weighing.verdicts.is_empty() && !self.is_intent_given(pack);
+        let is_weighed = (!pack.weighing.verdicts.is_empty() || self.intents.best_share.is_some()) && !self.is_intent_given(pack);
         match pack.intents.field.map(|field| self.stated(field).next()) {
             Some(None) => Score::NONE,
             Some(Some(_)) if is_weighed => self.intents.confidence,

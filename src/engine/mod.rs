@@ -4,7 +4,8 @@
 //! patterns over them. `choose` picks one reading, `clauses` accounts for each of its clauses,
 //! `negation` scopes it, and `statements` and `settle` give its values. `ties`, `doubts`, `subjects`
 //! and `unread` find whatever is left unsure. In a pack of evidence, `pasted` and `clues` find what
-//! `weigh` counts. `intents` then ranks. A [`Reading`] keeps all of that: it is its own trace.
+//! `weigh` counts. `opinion` asks any fitted weights.
+//! `intents` then ranks. A [`Reading`] keeps all of that: it is its own trace.
 
 mod amounts;
 pub(crate) mod calendar;
@@ -22,6 +23,7 @@ mod names;
 mod negation;
 mod numbers;
 pub(crate) mod pasted;
+mod opinion;
 mod places;
 mod settle;
 mod shapes;
@@ -56,9 +58,11 @@ pub(crate) struct Reading {
     /// In the order said.
     pub statements: Vec<Statement>,
     pub doubts: Vec<Doubt>,
+    /// The tokens of each aside that the weights of remarks have found harmless.
+    pub excused: Vec<Range<usize>>,
     /// The intents that it may have.
     pub intents: weigh::Ranking,
-    /// It is weighed as a whole and states no value, so its clauses need no accounting for.
+    /// It is weighed as a whole, so its clauses need no accounting for.
     pub is_message: bool,
     pub pasted: Vec<pasted::Pasted>,
     /// The evidence before any scope has scaled it, from which a part can be weighed alone.
@@ -197,11 +201,14 @@ impl Reading {
             markup::read(prose, pack, &mut self.markup)
         };
         self.cut(pack, &plain)?;
-        self.is_message = pack.weighing.applies && !self.states_a_value(pack);
-        if !self.is_message {
+        let is_fitted = pack.choosing_weights().is_some();
+        self.is_message = is_fitted || pack.weighing.applies && !self.states_a_value(pack);
+        if is_fitted || !self.is_message {
             ties::raise(self, pack, prose);
             free_text::widen(self, pack);
             names::recognise(self, pack);
+        }
+        if !self.is_message {
             clauses::account(self, pack);
         }
         negation::scope(self, pack);
@@ -209,6 +216,7 @@ impl Reading {
         if pack.weighing.applies {
             self.clues = clues::find(self, pack);
             self.weighed = weigh::Weighed::of(&self.clues, pack);
+            self.weighed.totals.backing = opinion::backing(self, pack);
         }
         statements::collect(self, pack, prose);
         statements::add_given(self, given);
@@ -217,6 +225,7 @@ impl Reading {
         doubts::raise(self, pack);
         let start = prose.len() - prose.trim_start().len();
         intents::decide(self, pack, start..start + prose.trim().len());
+        opinion::excuse(self, pack);
         Ok(())
     }
 
@@ -238,6 +247,7 @@ impl Reading {
         self.pieces.clear();
         self.statements.clear();
         self.doubts.clear();
+        self.excused.clear();
         self.tokens.cut(text);
         self.chart.build(pack, &self.tokens, text, &self.markup)?;
         choose::pieces(self, pack);

@@ -175,11 +175,15 @@ impl View {
 
 /// How strongly a text shows each kind of evidence, from 0 to 1.
 #[derive(Debug, Clone)]
-pub(crate) struct Totals([f64; Kinds::BITS as usize]);
+pub(crate) struct Totals {
+    by_kind: [f64; Kinds::BITS as usize],
+    /// For each intent, whether the fitted weights let it be high. Empty where they have no say.
+    pub backing: Vec<bool>,
+}
 
 impl Default for Totals {
     fn default() -> Self {
-        Self([0.0; Kinds::BITS as usize])
+        Self { by_kind: [0.0; Kinds::BITS as usize], backing: Vec::new() }
     }
 }
 
@@ -187,12 +191,12 @@ impl Totals {
     /// Each piece of evidence closes its share of what is left, so repeats never pass 1.
     pub fn add(&mut self, kinds: Kinds, weight: f64) {
         for index in members(kinds) {
-            self.0[index] += (1.0 - self.0[index]) * weight;
+            self.by_kind[index] += (1.0 - self.by_kind[index]) * weight;
         }
     }
 
     pub fn strongest(&self, kinds: Kinds) -> f64 {
-        members(kinds).map(|at| self.0[at]).fold(0.0, f64::max)
+        members(kinds).map(|at| self.by_kind[at]).fold(0.0, f64::max)
     }
 
     pub fn shows(&self, kinds: Kinds) -> bool {
@@ -201,7 +205,7 @@ impl Totals {
 
     /// How far a row of the decision table holds.
     fn support(&self, verdict: &Verdict) -> f64 {
-        let weakest = members(verdict.when).map(|at| self.0[at]);
+        let weakest = members(verdict.when).map(|at| self.by_kind[at]);
         weakest.fold(1.0, f64::min) * (1.0 - self.strongest(verdict.unless))
     }
 
@@ -243,6 +247,11 @@ impl Totals {
             ranking.order.swap(0, 1);
             ranking.rate(pack);
         }
+        // A phrase that names an intent needs no backing.
+        let is_named = |id| pack.weighing.said.get(id).is_some_and(|&kind| self.shows(kind));
+        if ranking.winner().is_some_and(|id| self.backing.get(id) == Some(&false) && !is_named(id)) {
+            ranking.confidence = ranking.confidence.min(Score::short_of_high(pack.thresholds));
+        }
         ranking
     }
 }
@@ -254,6 +263,8 @@ pub(crate) struct Ranking {
     pub order: Vec<(usize, f64)>,
     /// The winner's share of the odds.
     pub confidence: Score,
+    /// That share, where fitted weights gave it, with rivals that are not listed.
+    pub best_share: Option<f64>,
 }
 
 impl Ranking {
@@ -264,7 +275,7 @@ impl Ranking {
         let mut seen = rustc_hash::FxHashSet::default();
         order.retain(|(outcome, _)| seen.insert(*outcome));
         let confidence = Score::NONE;
-        let mut ranking = Self { order, confidence };
+        let mut ranking = Self { order, confidence, best_share: None };
         ranking.rate(pack);
         ranking
     }
@@ -285,7 +296,8 @@ impl Ranking {
     pub fn shares(&self) -> impl Iterator<Item = (usize, f64)> {
         let most = self.order.first().map_or(0.0, |(_, points)| *points);
         let odds = move |&(outcome, points): &(usize, f64)| (outcome, (points - most).exp());
-        let all: f64 = self.order.iter().map(|one| odds(one).1).sum();
+        let listed = || self.order.iter().map(|one| odds(one).1).sum();
+        let all: f64 = self.best_share.map_or_else(listed, f64::recip);
         let each = self.order.iter().map(odds);
         each.map(move |(outcome, odds)| (outcome, odds / all))
     }

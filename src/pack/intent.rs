@@ -10,6 +10,11 @@ use super::item::{Item, Scalar};
 /// The name of that field.
 pub(crate) const INTENT: &str = "intent";
 
+/// Whether a flag, a table and a result can all spell a name as it is.
+pub(crate) fn is_intent_name(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_-./:".contains(c))
+}
+
 /// An index into [`Intents::all`].
 pub(crate) type IntentId = usize;
 

@@ -6,6 +6,8 @@ pub(crate) const PATTERN_CHARS: usize = 2_000;
 pub(crate) const EVIDENCE_KINDS: usize = 128;
 /// Intents in one pack.
 pub(crate) const INTENTS: usize = 1_000;
+/// The size of a fitted weight.
+pub(crate) const FITTED_WEIGHT: f64 = 300.0;
 /// Levels of brackets in one pattern.
 pub(crate) const PATTERN_DEPTH: usize = 16;
 /// Steps that indexing a pack may take for each word of its patterns, beyond a first million.

@@ -6,6 +6,7 @@ pub(crate) mod automaton;
 mod check;
 pub(crate) mod compile;
 pub(crate) mod field;
+pub(crate) mod fitted;
 pub(crate) mod format;
 pub(crate) mod han;
 pub(crate) mod intent;
@@ -29,6 +30,7 @@ use serde::{Deserialize, Serialize};
 use automaton::Automaton;
 pub(crate) use check::Check;
 use field::{Field, FieldId};
+use fitted::Fitted;
 use intent::{IntentId, Intents};
 use item::{Item, Scalar};
 use lexicon::{Lexicon, Symbol};
@@ -59,6 +61,12 @@ pub(crate) struct Pack {
     /// Whether any rule is an overlay's.
     pub is_overlaid: bool,
     pub weighing: Weighing,
+    /// The weights of its intents. Beside verdicts, they are only a second opinion.
+    pub fitted: Option<Fitted>,
+    /// The least share that they must then give an intent, for it to be high.
+    pub backing: Option<f64>,
+    /// The weights that may excuse an unread clause.
+    pub remarks: Option<Fitted>,
     pub lexicon: Lexicon,
     pub shapes: Vec<Shape>,
     pub automaton: Automaton,
@@ -79,6 +87,11 @@ pub(crate) struct Slots {
 }
 
 impl Pack {
+    /// The weights that choose its intents, where no verdicts do.
+    pub fn choosing_weights(&self) -> Option<&Fitted> {
+        self.fitted.as_ref().filter(|_| self.weighing.verdicts.is_empty())
+    }
+
     pub fn field(&self, id: FieldId) -> &Field {
         &self.fields[usize::from(id)]
     }

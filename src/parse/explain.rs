@@ -32,7 +32,7 @@ pub(crate) fn spans(text: &str, trace: &[TraceEntry], messages: Messages<'_>) ->
 
 fn mark(kind: TraceKind) -> char {
     match kind {
-        TraceKind::Value | TraceKind::Evidence => '^',
+        TraceKind::Value | TraceKind::Evidence | TraceKind::Weight => '^',
         TraceKind::Negator | TraceKind::Cue => '~',
         TraceKind::Filler | TraceKind::Aside => '.',
         TraceKind::Doubt => '!',
@@ -82,6 +82,7 @@ fn row(entry: &TraceEntry, messages: Messages<'_>) -> Vec<String> {
             ))
         }
         (TraceKind::Evidence, ..) => messages.text(msg!("explain.evidence", detail = detail)),
+        (TraceKind::Weight, ..) => messages.text(msg!("explain.weight", detail = detail)),
         (TraceKind::Negator, ..) => messages.label("explain.negator"),
         (TraceKind::Cue, ..) => messages.text(msg!("explain.cue", detail = detail)),
         (TraceKind::Doubt, ..) => messages.text(msg!("explain.doubt", detail = detail)),

@@ -110,6 +110,7 @@ impl Request {
             }
         }
         entries.sort_by_key(|entry| entry.start);
+        entries.extend(self.trace_weights(intent));
         entries
     }
 

@@ -23,6 +23,7 @@ mod result;
 mod screen;
 pub(crate) mod trace;
 pub(crate) mod value;
+mod weights;
 
 pub use intents::Ranked;
 use questions::Outcome;

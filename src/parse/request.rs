@@ -262,8 +262,9 @@ impl Request {
 
     /// Each stretch of words that no rule matched.
     pub fn unmatched(&self) -> impl Iterator<Item = &str> {
-        let unknown = self.reading.pieces.iter().filter(|piece| {
-            piece.role == Role::Unknown
+        let weights = self.pack.choosing_weights();
+        let unknown = self.reading.pieces.iter().filter(move |piece| {
+            piece.role == Role::Unknown && !weights.is_some_and(|it| self.reading.is_weighed(piece, it))
                 || piece.matched.is_none() && piece.account == Account::Unread
         });
         unknown.map(|piece| self.words(&self.reading.tokens.bytes(piece.tokens.clone())))

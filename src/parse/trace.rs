@@ -63,6 +63,8 @@ pub enum TraceKind {
     Value,
     /// It was weighed as evidence.
     Evidence,
+    /// It has a fitted weight, which `detail` gives.
+    Weight,
     /// It negates.
     Negator,
     /// It joins, parts, corrects or otherwise shapes the sentence.
@@ -139,10 +141,10 @@ impl Request {
     /// Every stretch of the request in order, each followed by the readings that lost to it.
     pub fn trace(&self) -> Vec<TraceEntry> {
         let reading = &self.reading;
-        if reading.is_message {
-            let intent = reading
-                .intent(&self.pack)
-                .map(|id| &*self.pack.intents.all[id].name);
+        let intent = reading
+            .intent(&self.pack)
+            .map(|id| &*self.pack.intents.all[id].name);
+        if reading.is_message && self.pack.choosing_weights().is_none() {
             let mut entries = self.trace_clues(&reading.weighed.totals, intent);
             let wordless = reading.statements.iter().filter(|it| it.piece().is_none());
             entries.extend(wordless.map(|statement| self.of_statement(statement)));
@@ -160,7 +162,8 @@ impl Request {
             }
         }
         for (piece, speaks) in reading.pieces.iter().zip(speaks) {
-            entries.extend((!speaks).then(|| self.of_piece(piece)));
+            let is_weighed = reading.is_message && piece.rule(&self.pack).is_none_or(|rule| rule.is_common && !rule.role.negates());
+            entries.extend((!speaks && !is_weighed).then(|| self.of_piece(piece)));
             entries.extend(self.losers_to(piece));
         }
         entries.extend(reading.markup.iter().filter_map(|(bytes, markup)| {
@@ -173,6 +176,7 @@ impl Request {
                 Markup::Quoted => None,
             }
         }));
+        entries.extend(self.trace_weights(intent.filter(|_| reading.intents.best_share.is_some())));
         entries.sort_by_key(|entry| (entry.text.is_empty(), entry.start));
         entries
     }

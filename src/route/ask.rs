@@ -4,6 +4,7 @@ use super::card::quoted;
 use super::intent::Intent;
 use super::judge::{Judged, Ranking};
 use crate::decision::{Choice, Decision, Draft, Round};
+use crate::pack::intent::INTENT;
 use crate::pack::text::problem::msg;
 use crate::parse::questions::MOST_OPTIONS;
 use crate::rules::Messages;
@@ -26,7 +27,7 @@ pub(super) fn decision(judged: &Judged<'_>, ranking: &Ranking, messages: Message
     };
     let options = ranking.order.iter().take(MOST_OPTIONS);
     let draft = Draft {
-        id: "intent".into(),
+        id: INTENT.into(),
         title: messages.label("route.ask.title"),
         question: messages.text(question),
         options: options.map(option).collect(),

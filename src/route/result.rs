@@ -29,6 +29,9 @@ pub struct Routed {
     pub(crate) meaning: String,
     /// How sure the route is.
     pub confidence: Score,
+    /// The next likeliest intent, where the route is not high.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub runner_up: Option<Intent>,
     /// The route from the message's words alone, before a profile, a root or an answer had a say.
     pub first_reading: Intent,
     /// What made the final route differ from the first reading.

@@ -178,6 +178,7 @@ impl Router {
             intent,
             meaning: intent.worded("meaning", pack, messages),
             confidence,
+            runner_up: ranking.rivals(intent).next().filter(|_| confidence.level != Level::High),
             first_reading,
             rerouted_by,
             evidence: judged.grounds(intent),

@@ -5,6 +5,7 @@ use super::checks::Checks;
 use super::{Card, Finding, Routed, Tally};
 use crate::base::layout::{excerpt, one_line, table};
 use crate::gate::id;
+use crate::pack::intent::INTENT;
 use crate::pack::text::problem::msg;
 use crate::parse::explain;
 use crate::rules::{Messages, Rules};
@@ -19,7 +20,9 @@ impl Routed {
     pub fn brief(&self, rules: &Rules) -> String {
         let messages = rules.messages(self.lang);
         let sentences = self.summary(messages).join(" ");
-        let question = self.decision.as_ref().map(|decision| {
+        // An agent has the conversation, and can settle a doubt about the intent better than a question would.
+        let open = self.decision.as_ref().filter(|it| it.decision_id != INTENT);
+        let question = open.map(|decision| {
             let options = decision.options.iter().map(|option| &option.option_id);
             let options = messages.join(options);
             messages.text(msg!(
@@ -60,6 +63,7 @@ impl Routed {
             meaning = self.meaning,
             confidence = explain::score(self.confidence, messages)
         ))];
+        lines.extend(self.runner_up.map(|intent| messages.text(msg!("route.runner_up", intent = intent))));
         if self.first_reading != self.intent {
             lines.push(messages.text(msg!(
                 "route.rerouted",

@@ -3,6 +3,7 @@
 mod bench;
 pub(crate) mod check;
 mod effect;
+pub(crate) mod fit;
 pub(crate) mod fmt;
 mod grammar;
 pub(crate) mod list;
@@ -10,6 +11,7 @@ pub(crate) mod lookup;
 pub(crate) mod report;
 mod samples;
 pub(crate) mod scaffold;
+pub(crate) mod scorecard;
 pub(crate) mod trial;
 pub(crate) mod why_not;
 

@@ -36,8 +36,8 @@ pub(crate) fn is_builtin(name: &str) -> bool {
     name == COMMON || Rules::builtin().packs().any(|pack| pack == name)
 }
 
-/// A small pack that works, or under a built-in pack's name an overlay for it.
-pub(crate) fn starter(name: &str) -> Result<Vec<NewFile>, Problem> {
+/// Refuses a name that could not be a folder's everywhere.
+pub(crate) fn check_pack_name(name: &str) -> Result<(), Problem> {
     let is_plain = |c: char| c.is_alphanumeric() || "_-".contains(c);
     if !name.starts_with(char::is_alphanumeric)
         || !name.chars().all(is_plain)
@@ -45,6 +45,12 @@ pub(crate) fn starter(name: &str) -> Result<Vec<NewFile>, Problem> {
     {
         return Err(Problem::error(msg!("workbench.pack_name", value = name)));
     }
+    Ok(())
+}
+
+/// A small pack that works, or under a built-in pack's name an overlay for it.
+pub(crate) fn starter(name: &str) -> Result<Vec<NewFile>, Problem> {
+    check_pack_name(name)?;
     let files: &[(&str, &str)] = match is_builtin(name) {
         true => &[("team.ron", STARTER_OVERLAY)],
         false => &[("pack.ron", STARTER_PACK), ("cases.jsonl", STARTER_CASES)],

@@ -1,5 +1,6 @@
 //! `yitu rules check` and `yitu rules test`, which report broken tables rather than fail on them.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -14,6 +15,7 @@ use crate::pack::text::problem::{Problem, Severity};
 use crate::rules::Rules;
 use crate::workbench::check::lint;
 use crate::workbench::report::Findings;
+use crate::workbench::scorecard::Scorecard;
 use crate::workbench::trial::{CaseFile, Tally, Trial};
 
 #[derive(Debug, Args)]
@@ -50,6 +52,9 @@ pub(in crate::cli) struct Report {
     status: &'static str,
     #[serde(flatten)]
     tally: Option<Tally>,
+    /// How the cases were read, by pack.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    scores: BTreeMap<String, Scorecard>,
     #[serde(flatten)]
     findings: Findings,
 }
@@ -63,7 +68,7 @@ pub(super) fn check(args: &CheckArgs, context: &Context) -> Result<Exit, Error> 
 
 pub(super) fn test(args: &TestArgs, context: &Context) -> Result<Exit, Error> {
     match trial(args, context) {
-        Ok(trial) => report(trial.problems, Some(trial.tally), &args.report, context),
+        Ok(mut trial) => report(std::mem::take(&mut trial.problems), Some(trial), &args.report, context),
         Err(error) => report(error.problems(), None, &args.report, context),
     }
 }
@@ -87,7 +92,7 @@ pub(super) fn own_flags(pack: &str) -> Vec<String> {
 
 fn report(
     problems: Vec<Problem>,
-    tally: Option<Tally>,
+    trial: Option<Trial>,
     args: &ReportArgs,
     context: &Context,
 ) -> Result<Exit, Error> {
@@ -101,7 +106,12 @@ fn report(
         .any(|problem| problem.severity <= least_failure);
     let messages = context.messages();
     let findings = Findings::new(problems, messages);
+    let tally = trial.as_ref().map(|trial| trial.tally);
     let summary = tally.map_or_else(|| findings.summary.clone(), Tally::summary);
+    let marks = trial.into_iter().flat_map(|trial| trial.marks);
+    let scores = BTreeMap::from_iter(marks.map(|(pack, marks)| (pack, Scorecard::of(&marks))));
+    let cards = scores.iter().map(|(pack, card)| card.screen(pack, messages) + "\n");
+    let cards = String::from_iter(cards);
     if args.github {
         context.print_text(&github::annotations(&findings.all()))?;
     } else if context.format() == Format::Text {
@@ -116,9 +126,10 @@ fn report(
         &Report {
             status,
             tally,
+            scores,
             findings,
         },
-        || messages.text(summary),
+        || cards + &messages.text(summary),
     )?;
     Ok(exit)
 }

@@ -1,6 +1,7 @@
 //! `yitu rules`: the rule author's workbench.
 
 mod check;
+mod fit;
 mod fmt;
 mod github;
 mod list;
@@ -14,7 +15,7 @@ use clap::Subcommand;
 use super::Exit;
 use super::context::Context;
 use crate::base::error::Error;
-pub(super) use {check::Report, fmt::Formatted, scaffold::Written, watch::Update};
+pub(super) use {check::Report, fit::Fitted, fmt::Formatted, scaffold::Written, watch::Update};
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Command {
@@ -30,6 +31,8 @@ pub(super) enum Command {
     Check(check::CheckArgs),
     /// Run the examples in the tables, and files of cases
     Test(check::TestArgs),
+    /// Fit weights to labelled sentences, which alone make a working pack
+    Fit(fit::FitArgs),
     /// Explain requests as you type them; check, test and explain again on each save
     Watch(watch::WatchArgs),
     /// Start a pack of your own, or an overlay on a built-in one
@@ -53,6 +56,7 @@ impl Command {
                 | Self::New(_)
                 | Self::Export(_)
                 | Self::Fmt(_)
+| Self::Fit(_)
         )
     }
 }
@@ -65,6 +69,7 @@ pub(super) fn run(command: Command, context: &Context) -> Result<Exit, Error> {
         Command::Fmt(args) => fmt::run(&args, context),
         Command::Check(args) => check::check(&args, context),
         Command::Test(args) => check::test(&args, context),
+        Command::Fit(args) => fit::run(&args, context),
         Command::Watch(args) => watch::run(&args, context),
         Command::New(args) => scaffold::new(&args, context),
         Command::Export(args) => scaffold::export(&args, context),

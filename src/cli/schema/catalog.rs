@@ -9,7 +9,7 @@ use crate::audit::gaps::Gaps;
 use crate::audit::log::Record;
 use crate::base::error::Error;
 use crate::cli::output::Failure;
-use crate::cli::rules::{Formatted, Report, Update, Written};
+use crate::cli::rules::{Fitted, Formatted, Report, Update, Written};
 use crate::cli::template::{Delivered, Documented, Pending, Shown, Skeleton};
 use crate::cli::why_not::Annotated;
 use crate::cli::{batch, hook};
@@ -37,6 +37,7 @@ const RESULTS: &[(&str, Describe)] = &[
     ("rules fmt", Formatted::json_schema),
     ("rules check", Report::json_schema),
     ("rules test", Report::json_schema),
+    ("rules fit", Fitted::json_schema),
     ("rules watch", Update::json_schema),
     ("rules new", Written::json_schema),
     ("rules export", Written::json_schema),

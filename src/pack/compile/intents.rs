@@ -6,7 +6,7 @@ use super::fields;
 use super::merge::{Draft, Written};
 use crate::pack::field::{Field, FieldId};
 use crate::pack::format::table::{IntentDraft, Wording};
-use crate::pack::intent::{INTENT, Intent, Intents};
+use crate::pack::intent::{INTENT, Intent, Intents, is_intent_name};
 use crate::pack::limits::INTENTS;
 use crate::pack::text::problem::{Problem, msg};
 
@@ -57,9 +57,8 @@ fn check_declarations(draft: &Draft<'_>, problems: &mut Vec<Problem>) {
         if index == INTENTS {
             return problems.push(top.error(msg!("rules.too_many_intents", limit = INTENTS)));
         }
-        let is_plain = |c: char| c.is_alphanumeric() || "_-./:".contains(c);
         // A flag or an answer names an intent in any case.
-        if name.is_empty() || !name.chars().all(is_plain) || !names.insert(name.to_lowercase()) {
+        if !is_intent_name(name) || !names.insert(name.to_lowercase()) {
             problems.push(top.error(msg!("rules.intent_name", name = name)));
         }
         if given(layers, |it| it.default) == Some(true)

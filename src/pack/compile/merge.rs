@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::forgotten::Forgotten;
 use crate::pack::format::located::{Entries, Located};
 use crate::pack::format::table::{
-    CheckDraft, FieldDraft, IntentDraft, RuleDraft, RunnerDraft, ThresholdsDraft,
+    CheckDraft, FieldDraft, FittedDraft, IntentDraft, RuleDraft, RunnerDraft, ThresholdsDraft,
 };
 use crate::pack::format::values::{NumberWord, SlotList};
 use crate::pack::format::weighing::{ScopeDraft, VerdictDraft, is_setting};
@@ -67,6 +67,10 @@ pub(crate) struct Draft<'a> {
     pub evidence: Replaced<'a, String>,
     pub scopes: Replaced<'a, ScopeDraft>,
     pub verdicts: Replaced<'a, VerdictDraft>,
+    /// The weights of the pack's intents.
+    pub fitted: Option<(&'a File, &'a FittedDraft)>,
+    /// Those of `common`.
+    pub remarks: Option<(&'a File, &'a FittedDraft)>,
     pub numerals: Replaced<'a, i64>,
     pub ordinals: Replaced<'a, i64>,
     pub number_words: Replaced<'a, NumberWord>,
@@ -96,6 +100,13 @@ impl<'a> Draft<'a> {
             draft.add_settings(pack, file);
             if takes_common_rules || file.pack != COMMON {
                 draft.add_rules(file, problems);
+                draft.add_weights(file, problems);
+            }
+        }
+        if let Some((file, fitted)) = draft.fitted {
+            for (name, _) in fitted.weights.iter() {
+                let value = &fitted.undeclared;
+                draft.intents.entry(name).or_insert_with(|| vec![Written { file, name, value }]);
             }
         }
         for numerals in [&mut draft.numerals, &mut draft.ordinals] {
@@ -150,6 +161,22 @@ impl<'a> Draft<'a> {
         self.markup = table.markup.or(self.markup);
         self.thresholds
             .extend(table.thresholds.map(|thresholds| (file, thresholds)));
+    }
+
+    fn add_weights(&mut self, file: &'a File, problems: &mut Vec<Problem>) {
+        let Some(table) = &file.table.fitted else {
+            return;
+        };
+        let slot = match file.pack == COMMON {
+            true => &mut self.remarks,
+            false => &mut self.fitted,
+        };
+        if let Some((earlier, _)) = slot.replace((file, table))
+            && earlier.layer == file.layer
+        {
+            let message = msg!("fit.twice", first = earlier.source.name);
+            problems.push(Problem::error(message).in_file(&file.source.name));
+        }
     }
 
     fn add_settings(&mut self, pack: &str, file: &File) {

@@ -3,6 +3,7 @@
 //! `build.rs` runs this same code over the built-in tables, so that they cost nothing at start.
 
 pub(crate) mod fields;
+mod fitted;
 mod forgotten;
 mod index;
 mod intents;
@@ -30,6 +31,7 @@ pub(crate) fn compile(name: &str, files: &[&File]) -> Result<Pack, Vec<Problem>>
     let runners = runners::compile(&draft, &fields, &mut problems);
     let intents = intents::compile(&draft, &fields, &mut problems);
     let weighing = weighing::compile(&draft, &fields, &intents, &mut problems);
+    let [fitted, remarks] = fitted::compile(&draft, &intents, &mut problems);
 
     let mut patterns = Patterns::new(&draft, &fields, &mut problems);
     let fills_slots = patterns.add_rules(&intents);
@@ -68,6 +70,9 @@ pub(crate) fn compile(name: &str, files: &[&File]) -> Result<Pack, Vec<Problem>>
             penalties,
             thresholds,
             weighing,
+            fitted,
+            backing: draft.thresholds.iter().rev().find_map(|(_, it)| it.backing),
+            remarks,
             lexicon,
             shapes,
             automaton,

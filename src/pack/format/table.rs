@@ -32,6 +32,7 @@ pub(crate) struct Table {
     pub evidence: Entries<String>,
     pub scopes: Vec<ScopeDraft>,
     pub verdicts: Vec<VerdictDraft>,
+    pub fitted: Option<FittedDraft>,
     /// Words that may be mistyped, each with the slips that no keyboard explains.
     pub slips: Entries<Vec<Located>>,
     pub numerals: Entries<i64>,
@@ -90,6 +91,7 @@ impl Table {
         let mut keys = keys.chain(self.weights.iter().map(|(key, _)| key));
         maps + numbers + lists + weighing + self.intents.len() > 0
             || keys.any(|key| is_setting(key))
+            || self.fitted.is_some()
             || self.thresholds.is_some()
             || self.default_runner.is_some()
             || self.common_rules.is_some()
@@ -112,6 +114,23 @@ pub(crate) struct Wording {
 pub(crate) struct ThresholdsDraft {
     pub high: Option<f64>,
     pub medium: Option<f64>,
+    /// The least share that fitted weights must give the verdicts' winner, for it to be high.
+    pub backing: Option<f64>,
+}
+
+/// Weights as `rules fit` writes them. A higher layer's replace them whole.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct FittedDraft {
+    pub bar: f64,
+    /// With none, nothing is high.
+    pub high: Option<f64>,
+    pub medium: f64,
+    /// Each outcome's terms.
+    pub weights: Entries<Entries<f64>>,
+    /// The declaration of an intent that only these weights name.
+    #[serde(skip)]
+    pub undeclared: IntentDraft,
 }
 
 /// A field. Every part is optional, so that an overlay can change one and keep the rest.

@@ -20,6 +20,7 @@ use crate::parse::value::Value;
 use crate::parse::{Parsed, Parser, Status};
 use crate::rules::layers::visible_entries;
 use crate::rules::{Layers, Rules};
+use crate::workbench::scorecard::Mark;
 
 /// Cases for one pack.
 #[derive(Debug)]
@@ -35,6 +36,9 @@ pub(crate) struct Case {
     /// Its intent, or `null` where none may fit.
     #[serde(default, deserialize_with = "present")]
     intent: Option<Option<String>>,
+    /// Other intents that can be defended.
+    #[serde(default)]
+    also: Vec<String>,
     /// Every value that the text states. `null` is as good as leaving a field out. A case with an
     /// `intent` may leave them all unchecked.
     values: Option<IndexMap<String, Option<Value>>>,
@@ -42,13 +46,13 @@ pub(crate) struct Case {
     status: Option<Status>,
     #[serde(default)]
     answers: Vec<String>,
-    #[serde(rename = "note", alias = "id")]
+    #[serde(rename = "note", alias = "id", alias = "writer")]
     #[schemars(with = "Option<String>")]
     _note: Option<serde::de::IgnoredAny>,
 }
 
 /// Tells a `null` from a key that is left out.
-fn present<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Option<String>>, D::Error> {
+pub(crate) fn present<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Option<String>>, D::Error> {
     Option::deserialize(from).map(Some)
 }
 
@@ -97,8 +101,9 @@ pub(super) fn run(file: &CaseFile, rules: &Rules, trial: &mut Trial) -> Result<(
         }
         let faults = match serde_json::from_str::<Case>(body) {
             Ok(case) => {
+                let marks = trial.marks.entry(file.pack.clone()).or_default();
                 let faults = case
-                    .faults(&mut parser)
+                    .faults(&mut parser, marks)
                     .unwrap_or_else(|problem| vec![problem]);
                 trial.exercise(&parser.request().reading, &parser.request().pack);
                 faults
@@ -118,7 +123,7 @@ fn bad_line(error: &serde_json::Error) -> Problem {
 }
 
 impl Case {
-    fn faults(&self, parser: &mut Parser) -> Result<Vec<Problem>, Problem> {
+    fn faults(&self, parser: &mut Parser, marks: &mut Vec<Mark>) -> Result<Vec<Problem>, Problem> {
         let pack = parser.request().pack.clone();
         let are_checked = self.values.is_some() || self.intent.is_none();
         let fields = pack.fields_by_id().map(|(id, _)| (id, None));
@@ -149,10 +154,19 @@ impl Case {
                 cause = error.message
             )));
         }
+        let found = parsed.intent().map(str::to_owned);
+        if found.as_ref().is_some_and(|it| self.also.contains(it)) {
+            wanted.retain(|id, _| Some(*id) != pack.intents.field);
+        }
         let faults = wanted
             .into_iter()
             .filter_map(|one| expected::compare(parser.request(), &one));
         let faults: Vec<Problem> = faults.collect();
+        marks.push(Mark {
+            is_right: faults.is_empty(),
+            level: parsed.confidence.level,
+            intents: self.intent.clone().map(|expected| [expected, found]),
+        });
         Ok(match faults.is_empty() {
             true => self
                 .wrong_outcome(&parsed, &pack.name)

@@ -4,12 +4,14 @@ mod cases;
 mod examples;
 mod expected;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use cases::{Case, CaseFile};
+pub(super) use cases::present;
 pub(super) use examples::lint as lint_examples;
 
 use super::bench::Bench;
+use super::scorecard::Mark;
 use crate::base::error::Error;
 use crate::engine::Reading;
 use crate::pack::Pack;
@@ -45,6 +47,8 @@ impl Tally {
 pub(crate) struct Trial {
     pub tally: Tally,
     pub problems: Vec<Problem>,
+    /// How the cases were read, by pack.
+    pub marks: BTreeMap<String, Vec<Mark>>,
     /// The `file:line` and id of each rule that won some words.
     exercised: BTreeSet<(String, String)>,
 }

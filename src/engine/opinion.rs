@@ -1,0 +1,122 @@
+//! What fitted weights make of a text: its intent, or a second opinion on what the rules found.
+
+use std::ops::Range;
+
+use super::confidence::Score;
+use super::weigh::Ranking;
+use super::{Account, Doubt, Piece, Reading};
+use crate::pack::fitted::{Fitted, Term};
+use crate::pack::format::table::Cue;
+use crate::pack::intent::IntentId;
+use crate::pack::text::tokens::Shape;
+use crate::pack::{Cause, Pack, Role};
+
+impl Reading {
+    /// The terms of the whole text.
+    pub fn terms(&self) -> Vec<Term<'_>> {
+        Term::all(&self.tokens, 0..self.tokens.list.len())
+    }
+
+    /// Whether any word of a piece has a weight.
+    pub fn is_weighed(&self, piece: &Piece, fitted: &Fitted) -> bool {
+        let terms = Term::all(&self.tokens, piece.tokens.clone());
+        terms.iter().any(|term| fitted.row(term).next().is_some())
+    }
+
+    /// Takes back the excuse for each remark that has one of the words which the caller knows to
+    /// matter. It is given the folded text of each stretch that no rule knows.
+    pub fn doubt_remarks(&mut self, matters: impl Fn(&[&str]) -> bool) {
+        for tokens in std::mem::take(&mut self.excused) {
+            let first = (self.pieces).partition_point(|piece| piece.tokens.start < tokens.start);
+            let within = |piece: &&Piece| piece.tokens.end <= tokens.end;
+            let pieces = self.pieces[first..].iter().take_while(within);
+            let mut unknown = pieces.filter(|piece| piece.role == Role::Unknown);
+            let words = |piece: &Piece| Vec::from_iter(piece.tokens.clone().map(|at| self.tokens.text(at)));
+            match unknown.any(|piece| matters(&words(piece))) {
+                true => self.doubt(Cause::ASIDE, self.tokens.bytes(tokens), None),
+                false => self.excused.push(tokens),
+            }
+        }
+    }
+}
+
+/// The intents by their weights, and the best if it clears the bar.
+pub(super) fn rank(reading: &Reading, fitted: &Fitted, pack: &Pack) -> (Ranking, Option<IntentId>) {
+    let points = fitted.points(&reading.terms());
+    let order = points.iter().copied().enumerate();
+    let mut ranking = Ranking::new(order.filter(|(_, points)| *points > 0.0).collect(), pack);
+    let Some(best) = ranking.winner() else {
+        return (ranking, None);
+    };
+    let share = fitted.share(&points, best);
+    ranking.confidence = Score::new(share, fitted.thresholds);
+    ranking.best_share = Some(share);
+    (ranking, Some(best).filter(|&id| points[id] > fitted.bar))
+}
+
+/// A negator that is about no value, and that the intent's examples do not use, may forbid it.
+pub(super) fn stray_negator(reading: &Reading, fitted: &Fitted, intent: IntentId) -> Option<Doubt> {
+    let is_usual = |piece: &Piece| {
+        let terms = Term::all(&reading.tokens, piece.tokens.clone());
+        let inner = terms.iter().filter(|it| !it.is_pair() || it.tokens.len() > 1);
+        inner.map(|term| fitted.weight(term, intent)).sum::<f64>() > 0.0
+    };
+    let negates_a_value = |next: &Piece| next.role == Role::Value;
+    let index = (0..reading.pieces.len()).find(|&index| {
+        let piece = &reading.pieces[index];
+        (piece.is(Cue::Not) || piece.is(Cue::NotBefore))
+            && !reading.pieces.get(index + 1).is_some_and(negates_a_value)
+            && !is_usual(piece)
+    })?;
+    Some(Doubt::binding(Cause::LOOSE_NEGATION, reading.bytes(index), None))
+}
+
+/// For each intent, whether the weights let the verdicts be sure of it.
+pub(super) fn backing(reading: &Reading, pack: &Pack) -> Vec<bool> {
+    let Some(fitted) = &pack.fitted else {
+        return Vec::new();
+    };
+    let points = fitted.points(&reading.terms());
+    let least = pack.backing.unwrap_or(fitted.thresholds.medium);
+    let backs = |id: IntentId| !fitted.knows[id] || fitted.share(&points, id) >= least;
+    (0..points.len()).map(backs).collect()
+}
+
+/// Excuses the asides, if they are all that is in doubt and each is surely a harmless remark.
+pub(super) fn excuse(reading: &mut Reading, pack: &Pack) {
+    let Some(weights) = pack.remarks.as_ref() else {
+        return;
+    };
+    let is_order = |piece: &Piece| piece.account == Account::Read && piece.role == Role::Value;
+    if reading.doubts.is_empty() || !reading.pieces.iter().any(is_order) {
+        return;
+    }
+    let excused = reading.doubts.iter().map(|doubt| {
+        let tokens = plain_remark(reading, doubt)?;
+        let points = weights.points(&Term::all(&reading.tokens, tokens.clone()));
+        (weights.share(&points, 0) >= weights.thresholds.high).then_some(tokens)
+    });
+    if let Some(excused) = excused.collect() {
+        reading.excused = excused;
+        reading.doubts.clear();
+    }
+}
+
+/// The tokens of an aside that holds no value, number or symbol.
+fn plain_remark(reading: &Reading, doubt: &Doubt) -> Option<Range<usize>> {
+    let Reading { pieces, tokens, .. } = reading;
+    let at = |byte: usize| {
+        pieces.partition_point(|piece| (tokens.list[piece.tokens.start].start as usize) < byte)
+    };
+    let own = &pieces[at(doubt.bytes.start)..at(doubt.bytes.end)];
+    let is_plain = |piece: &Piece| {
+        let shapes = &tokens.list[piece.tokens.clone()];
+        match piece.role {
+            Role::Value | Role::Cue(Cue::Number) => false,
+            Role::Unknown => shapes.iter().all(|it| matches!(it.shape, Shape::Word | Shape::Han)),
+            _ => piece.matched.is_some(),
+        }
+    };
+    let whole = own.first()?.tokens.start..own.last()?.tokens.end;
+    (doubt.cause == Cause::ASIDE && own.iter().all(is_plain)).then_some(whole)
+}
