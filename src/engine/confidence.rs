@@ -88,7 +88,10 @@ impl Score {
     }
 
     pub(crate) fn short_of_high(thresholds: Thresholds) -> Self {
-        Self { level: Level::Medium, ..Self::new(thresholds.high - 0.01, thresholds) }
+        Self {
+            level: Level::Medium,
+            ..Self::new(thresholds.high - 0.01, thresholds)
+        }
     }
 
     /// The less sure of two.

@@ -108,7 +108,11 @@ pub(super) fn sift(reading: &mut Reading, pack: &Pack) {
 pub(super) fn decide(reading: &mut Reading, pack: &Pack, whole: Range<usize>) {
     if let Some(field) = pack.intents.field {
         let is_written = || {
-            reading.stated(field).next().is_some() || reading.pieces.iter().any(|piece| piece.intent(pack).is_some())
+            reading.stated(field).next().is_some()
+                || reading
+                    .pieces
+                    .iter()
+                    .any(|piece| piece.intent(pack).is_some())
         };
         if let Some(fitted) = pack.choosing_weights().filter(|_| !is_written()) {
             by_weights(reading, pack, fitted, field, whole.clone());
@@ -168,7 +172,13 @@ fn by_phrases(reading: &mut Reading, pack: &Pack, field: FieldId, whole: Range<u
     reading.intents = Ranking::new(order, pack);
 }
 
-fn by_weights(reading: &mut Reading, pack: &Pack, fitted: &Fitted, field: FieldId, whole: Range<usize>) {
+fn by_weights(
+    reading: &mut Reading,
+    pack: &Pack,
+    fitted: &Fitted,
+    field: FieldId,
+    whole: Range<usize>,
+) {
     let (ranking, winner) = opinion::rank(reading, fitted, pack);
     if let Some(winner) = winner {
         reading.imply(field, pack.intents.item(winner));
@@ -284,7 +294,8 @@ impl Reading {
 
     /// How sure the intent is, doubts aside.
     pub fn intent_score(&self, pack: &Pack) -> Score {
-        let is_weighed = (!pack.weighing.verdicts.is_empty() || self.intents.best_share.is_some()) && !self.is_intent_given(pack);
+        let is_weighed = (!pack.weighing.verdicts.is_empty() || self.intents.best_share.is_some())
+            && !self.is_intent_given(pack);
         match pack.intents.field.map(|field| self.stated(field).next()) {
             Some(None) => Score::NONE,
             Some(Some(_)) if is_weighed => self.intents.confidence,

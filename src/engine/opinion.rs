@@ -31,7 +31,8 @@ impl Reading {
             let within = |piece: &&Piece| piece.tokens.end <= tokens.end;
             let pieces = self.pieces[first..].iter().take_while(within);
             let mut unknown = pieces.filter(|piece| piece.role == Role::Unknown);
-            let words = |piece: &Piece| Vec::from_iter(piece.tokens.clone().map(|at| self.tokens.text(at)));
+            let words =
+                |piece: &Piece| Vec::from_iter(piece.tokens.clone().map(|at| self.tokens.text(at)));
             match unknown.any(|piece| matters(&words(piece))) {
                 true => self.doubt(Cause::ASIDE, self.tokens.bytes(tokens), None),
                 false => self.excused.push(tokens),
@@ -58,7 +59,9 @@ pub(super) fn rank(reading: &Reading, fitted: &Fitted, pack: &Pack) -> (Ranking,
 pub(super) fn stray_negator(reading: &Reading, fitted: &Fitted, intent: IntentId) -> Option<Doubt> {
     let is_usual = |piece: &Piece| {
         let terms = Term::all(&reading.tokens, piece.tokens.clone());
-        let inner = terms.iter().filter(|it| !it.is_pair() || it.tokens.len() > 1);
+        let inner = terms
+            .iter()
+            .filter(|it| !it.is_pair() || it.tokens.len() > 1);
         inner.map(|term| fitted.weight(term, intent)).sum::<f64>() > 0.0
     };
     let negates_a_value = |next: &Piece| next.role == Role::Value;
@@ -68,7 +71,11 @@ pub(super) fn stray_negator(reading: &Reading, fitted: &Fitted, intent: IntentId
             && !reading.pieces.get(index + 1).is_some_and(negates_a_value)
             && !is_usual(piece)
     })?;
-    Some(Doubt::binding(Cause::LOOSE_NEGATION, reading.bytes(index), None))
+    Some(Doubt::binding(
+        Cause::LOOSE_NEGATION,
+        reading.bytes(index),
+        None,
+    ))
 }
 
 /// For each intent, whether the weights let the verdicts be sure of it.
@@ -113,7 +120,9 @@ fn plain_remark(reading: &Reading, doubt: &Doubt) -> Option<Range<usize>> {
         let shapes = &tokens.list[piece.tokens.clone()];
         match piece.role {
             Role::Value | Role::Cue(Cue::Number) => false,
-            Role::Unknown => shapes.iter().all(|it| matches!(it.shape, Shape::Word | Shape::Han)),
+            Role::Unknown => shapes
+                .iter()
+                .all(|it| matches!(it.shape, Shape::Word | Shape::Han)),
             _ => piece.matched.is_some(),
         }
     };

@@ -183,7 +183,10 @@ pub(crate) struct Totals {
 
 impl Default for Totals {
     fn default() -> Self {
-        Self { by_kind: [0.0; Kinds::BITS as usize], backing: Vec::new() }
+        Self {
+            by_kind: [0.0; Kinds::BITS as usize],
+            backing: Vec::new(),
+        }
     }
 }
 
@@ -196,7 +199,9 @@ impl Totals {
     }
 
     pub fn strongest(&self, kinds: Kinds) -> f64 {
-        members(kinds).map(|at| self.by_kind[at]).fold(0.0, f64::max)
+        members(kinds)
+            .map(|at| self.by_kind[at])
+            .fold(0.0, f64::max)
     }
 
     pub fn shows(&self, kinds: Kinds) -> bool {
@@ -248,9 +253,19 @@ impl Totals {
             ranking.rate(pack);
         }
         // A phrase that names an intent needs no backing.
-        let is_named = |id| pack.weighing.said.get(id).is_some_and(|&kind| self.shows(kind));
-        if ranking.winner().is_some_and(|id| self.backing.get(id) == Some(&false) && !is_named(id)) {
-            ranking.confidence = ranking.confidence.min(Score::short_of_high(pack.thresholds));
+        let is_named = |id| {
+            pack.weighing
+                .said
+                .get(id)
+                .is_some_and(|&kind| self.shows(kind))
+        };
+        if ranking
+            .winner()
+            .is_some_and(|id| self.backing.get(id) == Some(&false) && !is_named(id))
+        {
+            ranking.confidence = ranking
+                .confidence
+                .min(Score::short_of_high(pack.thresholds));
         }
         ranking
     }
@@ -275,7 +290,11 @@ impl Ranking {
         let mut seen = rustc_hash::FxHashSet::default();
         order.retain(|(outcome, _)| seen.insert(*outcome));
         let confidence = Score::NONE;
-        let mut ranking = Self { order, confidence, best_share: None };
+        let mut ranking = Self {
+            order,
+            confidence,
+            best_share: None,
+        };
         ranking.rate(pack);
         ranking
     }

@@ -89,7 +89,9 @@ pub(crate) struct Slots {
 impl Pack {
     /// The weights that choose its intents, where no verdicts do.
     pub fn choosing_weights(&self) -> Option<&Fitted> {
-        self.fitted.as_ref().filter(|_| self.weighing.verdicts.is_empty())
+        self.fitted
+            .as_ref()
+            .filter(|_| self.weighing.verdicts.is_empty())
     }
 
     pub fn field(&self, id: FieldId) -> &Field {

@@ -264,7 +264,8 @@ impl Request {
     pub fn unmatched(&self) -> impl Iterator<Item = &str> {
         let weights = self.pack.choosing_weights();
         let unknown = self.reading.pieces.iter().filter(move |piece| {
-            piece.role == Role::Unknown && !weights.is_some_and(|it| self.reading.is_weighed(piece, it))
+            piece.role == Role::Unknown
+                && !weights.is_some_and(|it| self.reading.is_weighed(piece, it))
                 || piece.matched.is_none() && piece.account == Account::Unread
         });
         unknown.map(|piece| self.words(&self.reading.tokens.bytes(piece.tokens.clone())))

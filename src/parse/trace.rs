@@ -162,7 +162,10 @@ impl Request {
             }
         }
         for (piece, speaks) in reading.pieces.iter().zip(speaks) {
-            let is_weighed = reading.is_message && piece.rule(&self.pack).is_none_or(|rule| rule.is_common && !rule.role.negates());
+            let is_weighed = reading.is_message
+                && piece
+                    .rule(&self.pack)
+                    .is_none_or(|rule| rule.is_common && !rule.role.negates());
             entries.extend((!speaks && !is_weighed).then(|| self.of_piece(piece)));
             entries.extend(self.losers_to(piece));
         }

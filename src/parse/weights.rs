@@ -27,9 +27,17 @@ impl Request {
         entries
     }
 
-    fn heaviest(&self, fitted: &Fitted, terms: &[Term<'_>], outcome: usize, name: &str) -> Vec<TraceEntry> {
+    fn heaviest(
+        &self,
+        fitted: &Fitted,
+        terms: &[Term<'_>],
+        outcome: usize,
+        name: &str,
+    ) -> Vec<TraceEntry> {
         let share = share_of_each(terms.len());
-        let weighed = terms.iter().map(|term| (term, fitted.weight(term, outcome) * share));
+        let weighed = terms
+            .iter()
+            .map(|term| (term, fitted.weight(term, outcome) * share));
         let mut weighed = Vec::from_iter(weighed.filter(|(_, points)| *points != 0.0));
         weighed.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
         weighed.truncate(MOST_LISTED);

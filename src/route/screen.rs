@@ -63,7 +63,10 @@ impl Routed {
             meaning = self.meaning,
             confidence = explain::score(self.confidence, messages)
         ))];
-        lines.extend(self.runner_up.map(|intent| messages.text(msg!("route.runner_up", intent = intent))));
+        lines.extend(
+            self.runner_up
+                .map(|intent| messages.text(msg!("route.runner_up", intent = intent))),
+        );
         if self.first_reading != self.intent {
             lines.push(messages.text(msg!(
                 "route.rerouted",

@@ -6,6 +6,7 @@ mod effect;
 pub(crate) mod fit;
 pub(crate) mod fmt;
 mod grammar;
+pub(crate) mod hassil;
 pub(crate) mod list;
 pub(crate) mod lookup;
 pub(crate) mod report;

@@ -36,8 +36,16 @@ pub(crate) fn is_builtin(name: &str) -> bool {
     name == COMMON || Rules::builtin().packs().any(|pack| pack == name)
 }
 
+/// Refuses a name that is not free for a pack.
+pub(crate) fn check_new_name(name: &str) -> Result<(), Problem> {
+    match is_builtin(name) {
+        true => Err(Problem::error(msg!("import.builtin", name = name))),
+        false => check_name(name),
+    }
+}
+
 /// Refuses a name that could not be a folder's everywhere.
-pub(crate) fn check_pack_name(name: &str) -> Result<(), Problem> {
+pub(crate) fn check_name(name: &str) -> Result<(), Problem> {
     let is_plain = |c: char| c.is_alphanumeric() || "_-".contains(c);
     if !name.starts_with(char::is_alphanumeric)
         || !name.chars().all(is_plain)
@@ -50,7 +58,7 @@ pub(crate) fn check_pack_name(name: &str) -> Result<(), Problem> {
 
 /// A small pack that works, or under a built-in pack's name an overlay for it.
 pub(crate) fn starter(name: &str) -> Result<Vec<NewFile>, Problem> {
-    check_pack_name(name)?;
+    check_name(name)?;
     let files: &[(&str, &str)] = match is_builtin(name) {
         true => &[("team.ron", STARTER_OVERLAY)],
         false => &[("pack.ron", STARTER_PACK), ("cases.jsonl", STARTER_CASES)],

@@ -50,7 +50,9 @@ pub(crate) struct Confusion {
 impl Scorecard {
     pub fn of(marks: &[Mark]) -> Self {
         let count = |level: Option<Level>| {
-            let marks = marks.iter().filter(|it| level.is_none_or(|level| it.level == level));
+            let marks = marks
+                .iter()
+                .filter(|it| level.is_none_or(|level| it.level == level));
             Count {
                 cases: marks.clone().count(),
                 right: marks.filter(|mark| mark.is_right).count(),
@@ -64,7 +66,11 @@ impl Scorecard {
         pairs.retain(|[expected, found], _| expected != found);
         let mut confusions = Vec::from_iter(pairs.into_iter().map(|(pair, count)| {
             let [expected, found] = pair.clone();
-            Confusion { expected, found, count }
+            Confusion {
+                expected,
+                found,
+                count,
+            }
         }));
         confusions.sort_by_key(|confusion| std::cmp::Reverse(confusion.count));
         confusions.truncate(MOST_CONFUSIONS);
@@ -81,15 +87,34 @@ impl Scorecard {
     pub fn screen(&self, title: &str, messages: Messages<'_>) -> String {
         let line = |name: &str, Count { cases, right }| {
             let share = format!("{:.1}", 100.0 * right as f64 / cases.max(1) as f64);
-            messages.text(msg!("score.count", name = name, right = right, cases = cases, share = share))
+            messages.text(msg!(
+                "score.count",
+                name = name,
+                right = right,
+                cases = cases,
+                share = share
+            ))
         };
-        let levels = [(Level::High, self.high), (Level::Medium, self.medium), (Level::Low, self.low)];
+        let levels = [
+            (Level::High, self.high),
+            (Level::Medium, self.medium),
+            (Level::Low, self.low),
+        ];
         let levels = levels.into_iter().filter(|(_, count)| count.cases > 0);
         let levels = levels.map(|(level, count)| line(level.as_str(), count));
-        let name = |intent: &Option<String>| intent.clone().unwrap_or_else(|| messages.label("score.none"));
+        let name = |intent: &Option<String>| {
+            intent
+                .clone()
+                .unwrap_or_else(|| messages.label("score.none"))
+        };
         let confusions = self.confusions.iter().map(|it| {
             let (expected, found) = (name(&it.expected), name(&it.found));
-            messages.text(msg!("score.confusion", expected = expected, found = found, count = it.count))
+            messages.text(msg!(
+                "score.confusion",
+                expected = expected,
+                found = found,
+                count = it.count
+            ))
         });
         let rows = levels.chain(confusions);
         rows.fold(line(title, self.all), |all, row| all + "\n  " + &row)

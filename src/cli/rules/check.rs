@@ -68,7 +68,12 @@ pub(super) fn check(args: &CheckArgs, context: &Context) -> Result<Exit, Error> 
 
 pub(super) fn test(args: &TestArgs, context: &Context) -> Result<Exit, Error> {
     match trial(args, context) {
-        Ok(mut trial) => report(std::mem::take(&mut trial.problems), Some(trial), &args.report, context),
+        Ok(mut trial) => report(
+            std::mem::take(&mut trial.problems),
+            Some(trial),
+            &args.report,
+            context,
+        ),
         Err(error) => report(error.problems(), None, &args.report, context),
     }
 }
@@ -110,7 +115,9 @@ fn report(
     let summary = tally.map_or_else(|| findings.summary.clone(), Tally::summary);
     let marks = trial.into_iter().flat_map(|trial| trial.marks);
     let scores = BTreeMap::from_iter(marks.map(|(pack, marks)| (pack, Scorecard::of(&marks))));
-    let cards = scores.iter().map(|(pack, card)| card.screen(pack, messages) + "\n");
+    let cards = scores
+        .iter()
+        .map(|(pack, card)| card.screen(pack, messages) + "\n");
     let cards = String::from_iter(cards);
     if args.github {
         context.print_text(&github::annotations(&findings.all()))?;

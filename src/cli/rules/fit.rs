@@ -15,7 +15,7 @@ use crate::cli::Exit;
 use crate::cli::context::Context;
 use crate::pack::text::problem::{Problem, msg};
 use crate::workbench::fit::{Examples, FILE, Fit};
-use crate::workbench::scaffold::check_pack_name;
+use crate::workbench::scaffold::check_name;
 
 #[derive(Debug, Args)]
 pub(in crate::cli) struct FitArgs {
@@ -41,7 +41,7 @@ pub(in crate::cli) struct Fitted {
 }
 
 pub(super) fn run(args: &FitArgs, context: &Context) -> Result<Exit, Error> {
-    check_pack_name(&args.pack)?;
+    check_name(&args.pack)?;
     let path = args.out.join(&args.pack).join(FILE);
     write::spare(&args.files, &path)?;
     if !args.force && path.symlink_metadata().is_ok() {
@@ -70,8 +70,17 @@ pub(super) fn run(args: &FitArgs, context: &Context) -> Result<Exit, Error> {
     let warnings = Vec::from_iter(warnings.into_iter().flatten().map(Problem::warning));
     context.report(&messages.diagnose_all(&warnings));
     let file = path.display().to_string();
-    let done = msg!("fit.done", file = file, intents = fit.intents, weights = fit.weights);
-    let score = fit.held_out.screen(&messages.label("fit.held_out"), messages);
-    context.print(&Fitted { file, fit }, || score + "\n" + &messages.text(done))?;
+    let done = msg!(
+        "fit.done",
+        file = file,
+        intents = fit.intents,
+        weights = fit.weights
+    );
+    let score = fit
+        .held_out
+        .screen(&messages.label("fit.held_out"), messages);
+    context.print(&Fitted { file, fit }, || {
+        score + "\n" + &messages.text(done)
+    })?;
     Ok(Exit::Done)
 }

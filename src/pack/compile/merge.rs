@@ -106,7 +106,10 @@ impl<'a> Draft<'a> {
         if let Some((file, fitted)) = draft.fitted {
             for (name, _) in fitted.weights.iter() {
                 let value = &fitted.undeclared;
-                draft.intents.entry(name).or_insert_with(|| vec![Written { file, name, value }]);
+                draft
+                    .intents
+                    .entry(name)
+                    .or_insert_with(|| vec![Written { file, name, value }]);
             }
         }
         for numerals in [&mut draft.numerals, &mut draft.ordinals] {

@@ -44,7 +44,11 @@ pub(super) struct Guess {
 
 impl Calibration {
     pub fn of(examples: &[HeldOut], for_remarks: bool) -> (Self, Vec<Guess>) {
-        let bar = if for_remarks { TARGET / 2.0 } else { INTENT_BAR };
+        let bar = if for_remarks {
+            TARGET / 2.0
+        } else {
+            INTENT_BAR
+        };
         let tried = SCALES.map(|scale| {
             let guesses = examples.iter().map(|example| example.guess(scale, bar));
             (scale, guesses.map(|guess| guess.error()).sum::<f64>())
@@ -63,15 +67,31 @@ impl Calibration {
             right as f64 >= wanted * between(least, limit).count() as f64
         };
         let high = lowest(LEAST_HIGH, |least| {
-            let strays = between(least, f64::INFINITY).filter(|it| it.is_stray).count() as f64;
+            let strays = between(least, f64::INFINITY)
+                .filter(|it| it.is_stray)
+                .count() as f64;
             match for_remarks {
                 true => strays <= CHANGES_EXCUSED * outside,
-                false => strays <= STRAYS * outside && is_right_enough(least, f64::INFINITY, HIGH_RIGHT),
+                false => {
+                    strays <= STRAYS * outside && is_right_enough(least, f64::INFINITY, HIGH_RIGHT)
+                }
             }
         });
-        let medium = lowest(LEAST_MEDIUM, |least| is_right_enough(least, high, MEDIUM_RIGHT));
-        let thresholds = Thresholds { high, medium: medium.min(high).min(1.0) };
-        (Self { scale, bar: bar * scale, thresholds }, guesses)
+        let medium = lowest(LEAST_MEDIUM, |least| {
+            is_right_enough(least, high, MEDIUM_RIGHT)
+        });
+        let thresholds = Thresholds {
+            high,
+            medium: medium.min(high).min(1.0),
+        };
+        (
+            Self {
+                scale,
+                bar: bar * scale,
+                thresholds,
+            },
+            guesses,
+        )
     }
 
     pub fn level(&self, guess: &Guess) -> Level {
@@ -91,7 +111,9 @@ fn lowest(hundredths: u8, is_good: impl Fn(f64) -> bool) -> f64 {
 impl HeldOut {
     fn guess(&self, scale: f64, bar: f64) -> Guess {
         let points = Vec::from_iter(self.points.iter().map(|points| points * scale));
-        let best = (0..points.len()).rev().max_by(|&a, &b| points[a].total_cmp(&points[b]));
+        let best = (0..points.len())
+            .rev()
+            .max_by(|&a, &b| points[a].total_cmp(&points[b]));
         let outcome = best.filter(|&best| points[best] > bar * scale);
         let share = outcome.map_or(0.0, |best| share(&points, bar * scale, best));
         Guess {

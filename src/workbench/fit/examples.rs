@@ -68,7 +68,10 @@ impl Examples {
             bytes.clear();
             let mut limited = stream.by_ref().take(LOG_LINE_BYTES as u64 + 1);
             let read = limited.read_until(b'\n', &mut bytes);
-            let failure = |source| Error::Read { path: path.into(), source };
+            let failure = |source| Error::Read {
+                path: path.into(),
+                source,
+            };
             if read.map_err(failure)? == 0 {
                 break;
             }
@@ -85,7 +88,9 @@ impl Examples {
         if bytes.len() > LOG_LINE_BYTES {
             return Err(msg!("audit.line_too_long", limit = LOG_LINE_BYTES >> 20));
         }
-        let text = lines::text(bytes).ok_or_else(|| msg!("fit.undecodable"))?.trim();
+        let text = lines::text(bytes)
+            .ok_or_else(|| msg!("fit.undecodable"))?
+            .trim();
         if text.is_empty() || text.starts_with("//") || text.starts_with('#') {
             return Ok(());
         }
@@ -116,7 +121,10 @@ impl Examples {
     fn add(&mut self, example: Example) -> Result<(), Message> {
         check_length(&example.text).map_err(|problem| problem.message)?;
         if let Some(label) = &example.label {
-            let first = self.labels.entry(label.to_lowercase()).or_insert_with(|| label.clone());
+            let first = self
+                .labels
+                .entry(label.to_lowercase())
+                .or_insert_with(|| label.clone());
             if !is_intent_name(label) || first != label {
                 return Err(msg!("rules.intent_name", name = excerpt(label, 80)));
             }
@@ -126,7 +134,11 @@ impl Examples {
             return Err(msg!("rules.too_many_intents", limit = INTENTS));
         }
         if self.by_words.len() >= FIT_EXAMPLES || self.bytes > FIT_BYTES {
-            return Err(msg!("fit.too_many", limit = FIT_EXAMPLES, size = FIT_BYTES >> 20));
+            return Err(msg!(
+                "fit.too_many",
+                limit = FIT_EXAMPLES,
+                size = FIT_BYTES >> 20
+            ));
         }
         let words = spaced(&example.text);
         if words.trim().is_empty() {

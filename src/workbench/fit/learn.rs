@@ -55,7 +55,12 @@ impl Corpus {
             let terms = Vec::from_iter(Term::all(&tokens, 0..tokens.list.len()).iter().map(number));
             let share = share_of_each(terms.len());
             let reach = terms.iter().map(|&term| corpus.steps[term]).sum::<f64>() * share * share;
-            corpus.rows.push(Row { terms, share, reach, outcome });
+            corpus.rows.push(Row {
+                terms,
+                share,
+                reach,
+                outcome,
+            });
         }
         corpus
     }

@@ -63,17 +63,21 @@ impl Examples {
         let mut examples = Vec::from_iter(&self.by_words);
         examples.sort_by_cached_key(|(words, _)| key_of(&[words]).swap_bytes());
         let examples = Vec::from_iter(examples.into_iter().map(|(_, example)| example));
-        let labelled = examples.iter().map(|it| (&*it.text, it.label.as_deref().and_then(outcome)));
+        let labelled = examples
+            .iter()
+            .map(|it| (&*it.text, it.label.as_deref().and_then(outcome)));
         let corpus = Corpus::of(labelled);
 
-        let mut held_out = Vec::from_iter(examples.iter().zip(&corpus.rows).map(|(it, row)| HeldOut {
-            points: Vec::new(),
-            outcome: row.outcome,
-            also: it.also.iter().filter_map(|label| outcome(label)).collect(),
-        }));
+        let mut held_out =
+            Vec::from_iter(examples.iter().zip(&corpus.rows).map(|(it, row)| HeldOut {
+                points: Vec::new(),
+                outcome: row.outcome,
+                also: it.also.iter().filter_map(|label| outcome(label)).collect(),
+            }));
         let folds = folds(&examples);
         for fold in 0..FOLDS {
-            let (tested, fitted): (Vec<usize>, _) = (0..folds.len()).partition(|&at| folds[at] == fold);
+            let (tested, fitted): (Vec<usize>, _) =
+                (0..folds.len()).partition(|&at| folds[at] == fold);
             let rows = |which: &[usize]| Vec::from_iter(which.iter().map(|&at| &corpus.rows[at]));
             let tested_rows = rows(&tested);
             for weights in learn_all(&corpus, &rows(&fitted), labels.len(), progress) {
@@ -86,10 +90,18 @@ impl Examples {
         let marks = Vec::from_iter(examples.iter().zip(&guesses).map(|(example, guess)| Mark {
             is_right: guess.is_right,
             level: calibration.level(guess),
-            intents: Some([example.label.clone(), guess.outcome.map(|id| labels[id].into())]),
+            intents: Some([
+                example.label.clone(),
+                guess.outcome.map(|id| labels[id].into()),
+            ]),
         }));
 
-        let mut weights = learn_all(&corpus, &Vec::from_iter(&corpus.rows), labels.len(), progress);
+        let mut weights = learn_all(
+            &corpus,
+            &Vec::from_iter(&corpus.rows),
+            labels.len(),
+            progress,
+        );
         keep_heaviest(&mut weights);
         Ok(Fit {
             table: table(&labels, &weights, &corpus, &calibration)?,
@@ -108,13 +120,20 @@ impl Examples {
         for example in self.by_words.values() {
             *counts.entry(example.label.as_deref()).or_insert(0) += 1;
         }
-        let mut named = counts.iter().filter_map(|(label, &count)| Some(((*label)?, count)));
+        let mut named = counts
+            .iter()
+            .filter_map(|(label, &count)| Some(((*label)?, count)));
         let message = match (labels, named.find(|(_, count)| *count < FIT_LEAST_EXAMPLES)) {
             ([], _) => msg!("fit.no_examples"),
             _ if pack == COMMON && labels != [HARMLESS] => msg!("fit.remark_labels"),
             ([name], _) if counts.len() == 1 => msg!("fit.one_label", name = name),
             (_, Some((name, count))) => {
-                msg!("fit.too_few", name = name, count = count, least = FIT_LEAST_EXAMPLES)
+                msg!(
+                    "fit.too_few",
+                    name = name,
+                    count = count,
+                    least = FIT_LEAST_EXAMPLES
+                )
             }
             _ => return Ok(()),
         };
@@ -140,7 +159,12 @@ fn folds(examples: &[&Example]) -> Vec<usize> {
 }
 
 /// The weights of every outcome. They are independent, so the cores share them.
-fn learn_all(corpus: &Corpus, rows: &[&Row], outcomes: usize, progress: &(dyn Fn() + Sync)) -> Vec<Weights> {
+fn learn_all(
+    corpus: &Corpus,
+    rows: &[&Row],
+    outcomes: usize,
+    progress: &(dyn Fn() + Sync),
+) -> Vec<Weights> {
     let mut all = vec![Weights::new(); outcomes];
     let each = outcomes.div_ceil(thread::available_parallelism().map_or(1, usize::from));
     thread::scope(|scope| {
@@ -167,8 +191,17 @@ fn keep_heaviest(weights: &mut [Weights]) {
     }
 }
 
-fn table(labels: &[&str], weights: &[Weights], corpus: &Corpus, calibration: &Calibration) -> Result<String, Problem> {
-    let Calibration { scale, bar, thresholds } = calibration;
+fn table(
+    labels: &[&str],
+    weights: &[Weights],
+    corpus: &Corpus,
+    calibration: &Calibration,
+) -> Result<String, Problem> {
+    let Calibration {
+        scale,
+        bar,
+        thresholds,
+    } = calibration;
     let high = match thresholds.high {
         high if high.is_finite() => format!("high: {high:.2}, "),
         _ => String::new(),
@@ -179,7 +212,11 @@ fn table(labels: &[&str], weights: &[Weights], corpus: &Corpus, calibration: &Ca
     );
     // Writing to a string cannot fail.
     for (label, terms) in labels.iter().zip(weights) {
-        let mut terms = Vec::from_iter(terms.iter().map(|&(term, weight)| (&corpus.terms[term], weight)));
+        let mut terms = Vec::from_iter(
+            terms
+                .iter()
+                .map(|&(term, weight)| (&corpus.terms[term], weight)),
+        );
         terms.sort_by_key(|(term, _)| *term);
         let _ = writeln!(text, "{label:?}: {{");
         for (term, weight) in terms {

@@ -12,17 +12,27 @@ fn fitted(pack: &str, text: String) -> Fit {
 }
 
 fn fixtures(folder: &str) -> String {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(folder);
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("fixtures")
+        .join(folder);
+    let paths = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let mut paths = Vec::from_iter(paths.filter(|path| path.extension() == Some("jsonl".as_ref())));
     paths.sort();
-    paths.iter().map(|path| fs::read_to_string(path).unwrap()).collect()
+    paths
+        .iter()
+        .map(|path| fs::read_to_string(path).unwrap())
+        .collect()
 }
 
 #[test]
 fn the_built_in_weights_are_those_of_the_fixtures() {
     for (pack, folder) in [(COMMON, "remarks"), ("route", "route")] {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("rules").join(pack).join(FILE);
+        let path = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("rules")
+            .join(pack)
+            .join(FILE);
         let built_in = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
         assert!(
             fitted(pack, fixtures(folder)).table == built_in,
@@ -34,11 +44,23 @@ fn the_built_in_weights_are_those_of_the_fixtures() {
 #[test]
 fn the_order_of_the_examples_changes_nothing() {
     let line = |(intent, text)| format!("{{\"text\": \"{text}\", \"intent\": \"{intent}\"}}\n");
-    let texts = ["lamp on", "light it", "more light", "play jazz", "a song", "play it"];
-    let lines = ["light", "light", "light", "play", "play", "play"].into_iter().zip(texts);
+    let texts = [
+        "lamp on",
+        "light it",
+        "more light",
+        "play jazz",
+        "a song",
+        "play it",
+    ];
+    let lines = ["light", "light", "light", "play", "play", "play"]
+        .into_iter()
+        .zip(texts);
     let lines = Vec::from_iter(lines.map(line));
     let reversed = lines.iter().rev().cloned().collect();
-    assert_eq!(fitted("home", lines.concat()).table, fitted("home", reversed).table);
+    assert_eq!(
+        fitted("home", lines.concat()).table,
+        fitted("home", reversed).table
+    );
 }
 
 #[test]

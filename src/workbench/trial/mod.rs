@@ -6,8 +6,8 @@ mod expected;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(crate) use cases::{Case, CaseFile};
 pub(super) use cases::present;
+pub(crate) use cases::{Case, CaseFile};
 pub(super) use examples::lint as lint_examples;
 
 use super::bench::Bench;
