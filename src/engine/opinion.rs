@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::confidence::Score;
 use super::weigh::Ranking;
 use super::{Account, Doubt, Piece, Reading};
 use crate::pack::fitted::{Fitted, Term};
 use crate::pack::format::table::Cue;
 use crate::pack::intent::IntentId;
-use crate::pack::text::tokens::Shape;
+use crate::pack::text::tokens::{Shape, Tokens};
 use crate::pack::{Cause, Pack, Role};
 
 impl Reading {
@@ -23,22 +25,35 @@ impl Reading {
         terms.iter().any(|term| fitted.row(term).next().is_some())
     }
 
-    /// Takes back the excuse for each remark that has one of the words which the caller knows to
-    /// matter. It is given the folded text of each stretch that no rule knows.
-    pub fn doubt_remarks(&mut self, matters: impl Fn(&[&str]) -> bool) {
-        for tokens in std::mem::take(&mut self.excused) {
-            let first = (self.pieces).partition_point(|piece| piece.tokens.start < tokens.start);
-            let within = |piece: &&Piece| piece.tokens.end <= tokens.end;
-            let pieces = self.pieces[first..].iter().take_while(within);
-            let mut unknown = pieces.filter(|piece| piece.role == Role::Unknown);
-            let words =
-                |piece: &Piece| Vec::from_iter(piece.tokens.clone().map(|at| self.tokens.text(at)));
-            match unknown.any(|piece| matters(&words(piece))) {
-                true => self.doubt(Cause::ASIDE, self.tokens.bytes(tokens), None),
-                false => self.excused.push(tokens),
+    /// Takes back the excuse of each remark that shares a word with one of `names`: the names of
+    /// what the request is about, which only the caller knows.
+    pub fn doubt_remarks_on<'n>(&mut self, names: impl Iterator<Item = &'n str>) {
+        let mut named = FxHashSet::default();
+        for name in names.map(Tokens::of) {
+            named.extend(telling(&name, 0..name.list.len()).map(|term| term.key));
+        }
+        for remark in std::mem::take(&mut self.excused) {
+            let is_function_word = |term: &Term<'_>| {
+                let at = (self.pieces).partition_point(|it| it.tokens.end <= term.tokens.start);
+                !term.is_pair() && self.pieces[at].role.is_filler()
+            };
+            let is_named = |term: Term<'_>| named.contains(&term.key) && !is_function_word(&term);
+            let is_about_one = telling(&self.tokens, remark.clone()).any(is_named);
+            match is_about_one {
+                true => self.doubt(Cause::ASIDE, self.tokens.bytes(remark), None),
+                false => self.excused.push(remark),
             }
         }
     }
+}
+
+/// The terms that can name a thing: words, their stems, and pairs of Han characters.
+fn telling(tokens: &Tokens, within: Range<usize>) -> impl Iterator<Item = Term<'_>> {
+    let terms = Term::all(tokens, within).into_iter();
+    terms.filter(|term| match &tokens.list[term.tokens.clone()] {
+        [word] => word.shape == Shape::Word && !term.is_pair(),
+        pair => pair.iter().all(|token| token.shape == Shape::Han),
+    })
 }
 
 /// The intents by their weights, and the best if it clears the bar.

@@ -150,6 +150,12 @@ impl Wish {
                 turn.request.states(field)
             }
         });
+        if !turn.request.reading.excused.is_empty()
+            && let Ok(queue) = board.select(&self.include, &self.exclude, Filter::All)
+        {
+            let names = queue.stories.iter().map(|story| story.name.as_str());
+            turn.request.reading.doubt_remarks_on(names);
+        }
         self.turns.push(turn);
         if !self.include.is_empty() {
             self.doubt_selection(&excluded, project, board)?;

@@ -27,6 +27,14 @@ fn the_route_is_added_however_the_event_is_encoded() {
 }
 
 #[test]
+fn an_unsure_route_has_its_runner_up_and_no_question() {
+    let event = r#"{"prompt": "hmm the thing"}"#;
+    let context = context_of(&Sandbox::new().run_with_input(&["hook"], event));
+    assert!(context.contains(" low. Runner-up: fix."), "{context}");
+    assert!(!context.contains("ask"), "{context}");
+}
+
+#[test]
 fn it_does_not_wait_for_stdin_to_close() {
     let sandbox = Sandbox::new();
     let mut hook = sandbox.start(&["hook"]);

@@ -5,6 +5,7 @@ mod decide;
 mod deploy;
 mod document;
 mod files;
+mod fit;
 mod forget;
 mod gate;
 mod help;

@@ -32,6 +32,7 @@ const RUNS: &[&str] = &[
     "rules find large lunch --rules packs",
     "rules show common.not",
     "rules fmt packs",
+    "rules fit common @remarks/terse.jsonl --out fitted",
     "rules export exported",
     "rules diff audit.jsonl --baseline accepted.jsonl --update",
     "rules gaps audit.jsonl",

@@ -1,24 +1,17 @@
 //! From points on examples that were held out, to odds and thresholds that mean what they say.
 
-use super::learn::TARGET;
+use super::Job;
 use crate::engine::confidence::{Level, Score};
 use crate::pack::Thresholds;
 use crate::pack::fitted::share;
 
-/// Where the bar stands for intents. Higher, and more requests that have one get none.
-const INTENT_BAR: f64 = 0.175 * TARGET;
 /// The factors that are tried on the points. Examples that are never confused would take any.
 const SCALES: [f64; 9] = [1.0, 1.5, 2.0, 2.5, 3.0, 3.5, 4.0, 5.0, 6.0];
-/// How often `high` must be right, and `medium`.
-const HIGH_RIGHT: f64 = 0.98;
+/// How often `medium` must be right.
 const MEDIUM_RIGHT: f64 = 0.7;
 /// The least thresholds in hundredths, whatever a few examples say.
 const LEAST_HIGH: u8 = 80;
 const LEAST_MEDIUM: u8 = 40;
-/// The share of the examples with no intent that may be given one at `high`.
-const STRAYS: f64 = 0.02;
-/// The same for clauses that change an order and are taken for harmless.
-const CHANGES_EXCUSED: f64 = 0.01;
 
 /// An example, with the points that it had from weights which were fitted without it.
 pub(super) struct HeldOut {
@@ -43,12 +36,8 @@ pub(super) struct Guess {
 }
 
 impl Calibration {
-    pub fn of(examples: &[HeldOut], for_remarks: bool) -> (Self, Vec<Guess>) {
-        let bar = if for_remarks {
-            TARGET / 2.0
-        } else {
-            INTENT_BAR
-        };
+    pub fn of(examples: &[HeldOut], job: Job) -> (Self, Vec<Guess>) {
+        let bar = job.bar;
         let tried = SCALES.map(|scale| {
             let guesses = examples.iter().map(|example| example.guess(scale, bar));
             (scale, guesses.map(|guess| guess.error()).sum::<f64>())
@@ -70,12 +59,7 @@ impl Calibration {
             let strays = between(least, f64::INFINITY)
                 .filter(|it| it.is_stray)
                 .count() as f64;
-            match for_remarks {
-                true => strays <= CHANGES_EXCUSED * outside,
-                false => {
-                    strays <= STRAYS * outside && is_right_enough(least, f64::INFINITY, HIGH_RIGHT)
-                }
-            }
+            strays <= job.strays * outside && is_right_enough(least, f64::INFINITY, job.high_right)
         });
         let medium = lowest(LEAST_MEDIUM, |least| {
             is_right_enough(least, high, MEDIUM_RIGHT)

@@ -3,15 +3,12 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Job;
 use crate::pack::fitted::{Term, share_of_each};
 use crate::pack::text::tokens::Tokens;
 
-/// The points that an outcome's own examples are fitted to reach. All others are fitted to 0.
-pub(super) const TARGET: f64 = 2.0;
 /// How far an example may be left short of that: more gives smaller, more even weights.
 const SLACK: f64 = 0.25;
-/// A pair mostly repeats what its words say, so it learns more slowly.
-const PAIR_RATE: f64 = 0.5;
 /// Lighter weights change next to nothing, and are five in six of them all.
 const LIGHTEST: f64 = 0.1;
 /// Passes over every example, each followed by passes over those that still pull on the weights.
@@ -19,8 +16,8 @@ const ROUNDS: usize = 3;
 const PASSES_PER_ROUND: usize = 4;
 
 /// Texts as the numbers of their terms.
-#[derive(Default)]
 pub(super) struct Corpus {
+    job: Job,
     /// As a table spells them.
     pub terms: Vec<String>,
     /// The square of each term's rate.
@@ -40,13 +37,19 @@ pub(super) struct Row {
 pub(super) type Weights = Vec<(usize, f64)>;
 
 impl Corpus {
-    pub fn of<'e>(examples: impl Iterator<Item = (&'e str, Option<usize>)>) -> Self {
-        let (mut corpus, mut numbers) = (Self::default(), FxHashMap::default());
+    pub fn of<'e>(examples: impl Iterator<Item = (&'e str, Option<usize>)>, job: Job) -> Self {
+        let mut corpus = Self {
+            job,
+            terms: Vec::new(),
+            steps: Vec::new(),
+            rows: Vec::new(),
+        };
+        let mut numbers = FxHashMap::default();
         for (text, outcome) in examples {
             let tokens = Tokens::of(text);
             let number = |term: &Term<'_>| {
                 *numbers.entry(term.key).or_insert_with(|| {
-                    let rate = if term.is_pair() { PAIR_RATE } else { 1.0 };
+                    let rate = if term.is_pair() { job.pair_rate } else { 1.0 };
                     corpus.steps.push(rate * rate);
                     corpus.terms.push(term.text());
                     corpus.terms.len() - 1
@@ -82,8 +85,8 @@ impl Corpus {
 
     fn step(&self, row: &Row, outcome: usize, pull: &mut f64, weights: &mut [f64]) {
         let (sign, goal) = match row.outcome == Some(outcome) {
-            true => (1.0, TARGET),
-            false => (-1.0, 0.0),
+            true => (1.0, self.job.own),
+            false => (-1.0, -self.job.others),
         };
         let shortfall = goal - sign * row.points(weights) - *pull * SLACK;
         let change = (shortfall / (row.reach + SLACK)).max(-*pull);

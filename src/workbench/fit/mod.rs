@@ -28,6 +28,46 @@ use crate::pack::text::source::Source;
 pub(crate) const FILE: &str = "weights.ron";
 /// The parts that the examples are cut into, each to be read by weights fitted to the others.
 const FOLDS: usize = 5;
+/// Weights that a table keeps for each example, beyond the first few thousand. More only cost time.
+const WEIGHTS_PER_EXAMPLE: usize = 3;
+const WEIGHTS_AT_LEAST: usize = 5_000;
+
+/// What weights are fitted for. The figures are those that did best on held-out examples.
+#[derive(Clone, Copy)]
+struct Job {
+    /// The points that an outcome's own examples are fitted to reach, and all others to stay under.
+    own: f64,
+    others: f64,
+    /// The points of having no outcome.
+    bar: f64,
+    /// How fast a pair learns, beside a word.
+    pair_rate: f64,
+    /// How often `high` must be right.
+    high_right: f64,
+    /// The share of the null examples that may be given an outcome at `high`.
+    strays: f64,
+}
+
+impl Job {
+    /// A text is of no intent until its words earn it one.
+    const INTENTS: Self = Self {
+        own: 2.0,
+        others: 0.0,
+        bar: 0.35,
+        pair_rate: 0.5,
+        high_right: 0.98,
+        strays: 0.03,
+    };
+    /// Words must be able to speak against a remark as well, and pairs carry much of its sense.
+    const REMARKS: Self = Self {
+        own: 1.0,
+        others: -1.0,
+        bar: 0.0,
+        pair_rate: 1.0,
+        high_right: 0.9,
+        strays: 0.01,
+    };
+}
 
 /// What fitting came to.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -66,7 +106,12 @@ impl Examples {
         let labelled = examples
             .iter()
             .map(|it| (&*it.text, it.label.as_deref().and_then(outcome)));
-        let corpus = Corpus::of(labelled);
+        let job = if pack == COMMON {
+            Job::REMARKS
+        } else {
+            Job::INTENTS
+        };
+        let corpus = Corpus::of(labelled, job);
 
         let mut held_out =
             Vec::from_iter(examples.iter().zip(&corpus.rows).map(|(it, row)| HeldOut {
@@ -86,7 +131,7 @@ impl Examples {
                 }
             }
         }
-        let (calibration, guesses) = Calibration::of(&held_out, pack == COMMON);
+        let (calibration, guesses) = Calibration::of(&held_out, job);
         let marks = Vec::from_iter(examples.iter().zip(&guesses).map(|(example, guess)| Mark {
             is_right: guess.is_right,
             level: calibration.level(guess),
@@ -96,13 +141,12 @@ impl Examples {
             ]),
         }));
 
-        let mut weights = learn_all(
+        let weights = learn_all(
             &corpus,
             &Vec::from_iter(&corpus.rows),
             labels.len(),
             progress,
         );
-        keep_heaviest(&mut weights);
         Ok(Fit {
             table: table(&labels, &weights, &corpus, &calibration)?,
             intents: labels.len(),
@@ -177,14 +221,15 @@ fn learn_all(
             });
         }
     });
+    let most = WEIGHTS_AT_LEAST + WEIGHTS_PER_EXAMPLE * rows.len();
+    keep_heaviest(&mut all, most.min(FIT_WEIGHTS));
     all
 }
 
-/// Keeps the table within the size that can be loaded.
-fn keep_heaviest(weights: &mut [Weights]) {
+fn keep_heaviest(weights: &mut [Weights], most: usize) {
     let mut sizes = Vec::from_iter(weights.iter().flatten().map(|(_, weight)| weight.abs()));
-    if sizes.len() > FIT_WEIGHTS {
-        let (_, &mut dropped, _) = sizes.select_nth_unstable_by(FIT_WEIGHTS, |a, b| b.total_cmp(a));
+    if sizes.len() > most {
+        let (_, &mut dropped, _) = sizes.select_nth_unstable_by(most, |a, b| b.total_cmp(a));
         for terms in weights {
             terms.retain(|(_, weight)| weight.abs() > dropped);
         }
