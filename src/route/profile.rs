@@ -113,6 +113,8 @@ impl Profile {
         for (key, kind) in EVIDENCE {
             for entry in self.all(key) {
                 judged.totals.add(judged.kind(kind), 1.0);
+                // The weights know only the words, and so are no check on this.
+                judged.totals.backing.clear();
                 counted.push(format!("{key}: {entry}"));
             }
         }

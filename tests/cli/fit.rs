@@ -182,6 +182,24 @@ fn a_test_scores_each_level() {
 }
 
 #[test]
+fn a_route_is_high_only_where_the_weights_back_it_or_a_rule_names_it() {
+    let sandbox = Sandbox::new();
+    let route = || {
+        let routed = sandbox
+            .run(&["route", "fix the login crash", "--format", "json"])
+            .json();
+        json!([routed["intent"], routed["confidence"]["level"]])
+    };
+    assert_eq!(route(), json!(["fix", "high"]));
+    let weights = r#"(fitted: (weights: {"fix": {}, "chat": {"login": 30.0}}))"#;
+    sandbox.write(".yitu/rules/route/weights.ron", weights);
+    assert_eq!(route(), json!(["fix", "medium"]));
+    let rule = r#"(rules: [(id: "team.login", phrases: ["login"], intent: "fix")])"#;
+    sandbox.write(".yitu/rules/route/team.ron", rule);
+    assert_eq!(route(), json!(["fix", "high"]));
+}
+
+#[test]
 fn only_a_harmless_remark_is_excused() {
     let sandbox = Sandbox::new();
     let stories = "development_status:\n  epic-4: backlog\n  4-1-dinner-menu: backlog\n";
