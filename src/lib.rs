@@ -79,8 +79,9 @@
 //!
 //! # Features
 //!
-//! `cli` builds the `yitu` command, `mcp` adds its MCP server, and `template` is the module of that
-//! name. All are on by default. A library that needs none depends on it with `default-features = false`.
+//! `cli` builds the `yitu` command, `mcp` adds its MCP server, `web` its playground, and `template` is
+//! the module of that name. All are on by default. A library that needs none depends on it with
+//! `default-features = false`.
 
 // Some reports and renderers are reached only through the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]

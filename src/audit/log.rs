@@ -12,10 +12,15 @@ use serde::{Deserialize, Serialize};
 use super::VERSION;
 use super::reader::Reader;
 use super::reading::Reading;
+use super::requests::Key;
+use super::secrets::Secrets;
+use super::setting::Setting;
+use super::steps::{Phrases, Step, is_answered};
 use crate::base::error::Error;
 use crate::base::limits::FILE_BYTES;
 use crate::base::lines;
 use crate::base::write;
+use crate::engine::context::Context;
 use crate::pack::text::digest;
 use crate::pack::text::problem::{Problem, msg};
 use crate::parse::trace::TraceEntry;
@@ -26,10 +31,48 @@ use crate::rules::Rules;
 #[derive(Debug)]
 pub(crate) struct Log {
     path: PathBuf,
-    session_id: String,
-    command: &'static str,
+    author: Author,
     pack: String,
+    scribe: Option<Scribe>,
+}
+
+/// Who the records are from.
+#[derive(Debug, Serialize, JsonSchema)]
+pub(crate) struct Author {
+    session_id: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    actor: Option<String>,
+    command: &'static str,
+}
+
+impl Author {
+    pub fn new(command: &'static str, session_id: Option<&str>, actor: Option<String>) -> Self {
+        let this_run =
+            || digest::short([Timestamp::now().to_string(), std::process::id().to_string()]);
+        Self {
+            session_id: session_id.map_or_else(this_run, str::to_owned),
+            actor,
+            command,
+        }
+    }
+}
+
+/// What writing records takes from one set of rules.
+#[derive(Debug)]
+struct Scribe {
     reader: Reader,
+    secrets: Secrets,
+    phrases: Phrases,
+}
+
+impl Scribe {
+    fn new(rules: &Rules) -> Result<Self, Error> {
+        Ok(Self {
+            reader: Reader::new(rules),
+            secrets: Secrets::of(rules)?,
+            phrases: Phrases::default(),
+        })
+    }
 }
 
 /// One request, and the replies to what was asked about it.
@@ -38,6 +81,7 @@ pub(crate) struct Exchange<'a> {
     id: Option<&'a serde_json::Value>,
     input: &'a str,
     answers: &'a [String],
+    context: Option<&'a Context>,
 }
 
 impl<'a> Exchange<'a> {
@@ -46,6 +90,15 @@ impl<'a> Exchange<'a> {
             id: None,
             input,
             answers,
+            context: None,
+        }
+    }
+
+    /// The time, surroundings and names that it was read with.
+    pub fn within(self, context: &'a Context) -> Self {
+        Self {
+            context: Some(context),
+            ..self
         }
     }
 
@@ -60,16 +113,19 @@ impl<'a> Exchange<'a> {
 pub(crate) struct Record<'a> {
     version: u32,
     time: String,
-    session_id: &'a str,
-    command: &'a str,
+    yitu: &'a str,
+    #[serde(flatten)]
+    author: &'a Author,
     pack: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<&'a serde_json::Value>,
     input: &'a str,
     answers: &'a [String],
+    #[serde(flatten)]
+    setting: &'a Setting,
     modifications: Vec<Modification<'a>>,
     result: serde_json::Value,
-    trace: &'a [TraceEntry],
+    trace: Vec<Step>,
     rules: &'a str,
     reading: Reading,
 }
@@ -85,9 +141,8 @@ struct Modification<'a> {
 
 impl<'a> Modification<'a> {
     fn of(entry: &'a TraceEntry) -> Option<Self> {
-        let is_answered = entry.answer.is_some() || entry.detail.as_deref() == Some("answer");
         Some(Self {
-            field: entry.field.as_deref().filter(|_| is_answered)?,
+            field: entry.field.as_deref().filter(|_| is_answered(entry))?,
             value: entry.value.as_ref()?,
             answer: entry.answer_text.as_deref(),
         })
@@ -96,20 +151,12 @@ impl<'a> Modification<'a> {
 
 impl Log {
     /// Makes the file if need be, so that a log that cannot be kept fails before anyone is asked anything.
-    pub fn open(
-        path: &Path,
-        session_id: Option<&str>,
-        command: &'static str,
-        pack: &str,
-    ) -> Result<Self, Error> {
-        let this_run =
-            || digest::short([Timestamp::now().to_string(), std::process::id().to_string()]);
+    pub fn open(path: &Path, author: Author, pack: &str) -> Result<Self, Error> {
         let log = Self {
             path: path.into(),
-            session_id: session_id.map_or_else(this_run, str::to_owned),
-            command,
+            author,
             pack: pack.into(),
-            reader: Reader::new(&Rules::builtin()),
+            scribe: None,
         };
         write::spare([write::STDIN], path)?;
         let file = write::log(path).map_err(|source| log.failure(source))?;
@@ -120,6 +167,12 @@ impl Log {
         Ok(log)
     }
 
+    /// For a host that serves several packs.
+    pub fn of_pack(&mut self, pack: &str) -> &mut Self {
+        self.pack = pack.into();
+        self
+    }
+
     /// Records a request that was served under `rules`.
     pub fn append(
         &mut self,
@@ -128,17 +181,21 @@ impl Log {
         result: &impl Serialize,
         trace: &[TraceEntry],
     ) -> Result<(), Error> {
-        if !self.reader.rules().is(rules) {
-            self.reader = Reader::new(rules);
-        }
-        let written = self
-            .line(exchange, result, trace)
-            .and_then(|line| self.write(&line));
+        let current = self.scribe.take().filter(|it| it.reader.rules().is(rules));
+        let mut scribe = current.map_or_else(|| Scribe::new(rules), Ok)?;
+        let line = self.line(&mut scribe, exchange, result, trace);
+        self.scribe = Some(scribe);
+        let written = line.and_then(|line| self.write(&line));
         written.map_err(|source| self.failure(source))
     }
 
     fn line(
-        &mut self,
+        &self,
+        Scribe {
+            reader,
+            secrets,
+            phrases,
+        }: &mut Scribe,
         exchange: Exchange<'_>,
         result: &impl Serialize,
         trace: &[TraceEntry],
@@ -148,21 +205,40 @@ impl Log {
         result
             .as_object_mut()
             .map(|result| result.shift_remove("trace"));
-        let mut line = serde_json::to_vec(&Record {
+        // Read as it is stored, so that a replay agrees.
+        let mut key = Key {
+            answers: exchange.answers.into(),
+            ..Key::new(&self.pack, exchange.input)
+        }
+        .masked(secrets);
+        if let Some(context) = exchange.context {
+            let pack = reader.rules().pack(&self.pack).ok().map(|pack| &**pack);
+            key.setting = Setting::of(
+                context,
+                pack,
+                &[&key.input, " ", &key.answers.join(" ")].concat(),
+            );
+        }
+        let mut record = serde_json::to_value(Record {
             version: VERSION,
             time: format!("{:.3}", Timestamp::now()),
-            session_id: &self.session_id,
-            command: self.command,
+            yitu: env!("CARGO_PKG_VERSION"),
+            author: &self.author,
             pack: &self.pack,
             id: exchange.id,
             input: exchange.input,
             answers: exchange.answers,
+            setting: &key.setting,
             modifications: trace.iter().filter_map(Modification::of).collect(),
             result,
-            trace,
-            reading: self.reader.read(&self.pack, exchange.input),
-            rules: self.reader.rules().digest(),
+            trace: phrases.steps(reader.rules(), &self.pack, trace),
+            reading: reader.read(&key),
+            rules: reader.rules().digest(),
         })?;
+        let reading = record["reading"].take();
+        secrets.scrub(&mut record);
+        record["reading"] = reading;
+        let mut line = serde_json::to_vec(&record)?;
         line.push(b'\n');
         Ok(line)
     }

@@ -6,10 +6,24 @@ pub(crate) const REQUEST_BYTES: usize = 64 << 10;
 pub(crate) const TOKEN_BITS: u32 = REQUEST_BYTES.ilog2() + 2;
 /// Bytes in a file that is read whole.
 pub(crate) const FILE_BYTES: u64 = 16 << 20;
+/// Bytes in the cache of compiled packs.
+pub(crate) const CACHE_BYTES: u64 = 64 << 20;
+/// Files in it.
+pub(crate) const CACHE_FILES: usize = 256;
+/// Bytes in one of them.
+pub(crate) const CACHE_FILE_BYTES: u64 = CACHE_BYTES / 2;
 /// Bytes in one line of an audit log or a list of requests. The file may be of any length.
 pub(crate) const LOG_LINE_BYTES: usize = 64 << 20;
 /// Unreadable lines of a log that are listed; the rest are counted.
 pub(crate) const LOG_FINDINGS: usize = 20;
+/// Requests on one page, and their bytes. The rest are counted.
+pub(crate) const PAGE_REQUESTS: (usize, usize) = (10_000, 64 << 20);
+/// Changes given an annotation or a row of a summary. The rest are counted.
+#[cfg(feature = "cli")]
+pub(crate) const SUMMARY_ROWS: usize = 100;
+/// Bytes in the head of a request to the playground, and in its body.
+#[cfg(feature = "web")]
+pub(crate) const WEB_REQUEST_BYTES: (usize, usize) = (32 << 10, 8 * REQUEST_BYTES);
 /// Bytes of an unmatched stretch that are taken for its phrase.
 pub(crate) const GAP_BYTES: usize = 200;
 /// Levels of nesting in YAML and JSON.
@@ -22,6 +36,16 @@ pub(crate) const YAML_ALIASED: usize = 50_000;
 pub(crate) const DECISION_FINDINGS: usize = 50;
 /// Bytes in an epic's id, for it to be recognised at the start of its stories' keys.
 pub(crate) const EPIC_ID_BYTES: usize = 128;
+/// Names taken from one folder of a BMAD project, in the search for epics files and story files.
+pub(crate) const PROJECT_FILES: usize = 5_000;
+/// Warnings on a project's other files.
+pub(crate) const PROJECT_WARNINGS: usize = 10;
+/// Bytes in all the epics files of a project.
+pub(crate) const EPICS_BYTES: u64 = 8 << 20;
+/// Bytes at the start of a story's file that are searched for its title.
+pub(crate) const STORY_HEAD_BYTES: usize = 2 << 10;
+/// Bytes that are kept of a title.
+pub(crate) const TITLE_BYTES: usize = 300;
 /// Sections in a template, at every depth.
 pub(crate) const TEMPLATE_SECTIONS: usize = 2_000;
 /// Occurrences of variables in a template.
@@ -58,6 +82,13 @@ pub(crate) const MATCH_STEPS: usize = 8_000_000;
 pub(crate) const MATCH_STEPS_PER_TOKEN: usize = 500;
 /// Ranges of epics or stories in one sprint request or answer.
 pub(crate) const SPRINT_RANGES: usize = 100;
+/// Titles, keys and paths that are looked up in one sprint request.
+pub(crate) const SPRINT_NAMES: usize = 64;
+/// Stretches of unknown words in one that are looked for inside titles.
+pub(crate) const SPRINT_PARTIAL_NAMES: usize = 8;
+/// Bytes in a prompt that the hook also tries as a sprint request.
+#[cfg(feature = "cli")]
+pub(crate) const HOOK_SPRINT_BYTES: usize = 1 << 10;
 /// Bytes in a document that a gate checks.
 pub(crate) const GATED_BYTES: usize = 2 << 20;
 /// Bytes in a reply that a gate checks.

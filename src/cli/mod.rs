@@ -1,12 +1,16 @@
 //! The command line: arguments, terminal, batch and hosts. The only code that prints.
 
 mod arguments;
+mod audit;
 mod batch;
+mod board;
+mod cache;
 mod context;
 mod decide;
 mod flags;
 mod fresh;
 mod gate;
+mod hangup;
 mod help;
 mod hook;
 #[cfg(feature = "mcp")]
@@ -22,6 +26,7 @@ mod schema;
 mod sprint;
 mod template;
 mod terminal;
+mod translation;
 mod why_not;
 
 use std::process::ExitCode;
@@ -45,6 +50,8 @@ struct Cli {
 enum Command {
     /// Turn a sprint request into a confirmed list of stories
     Sprint(sprint::SprintArgs),
+    /// Show each epic's progress, the stories in hand, and the next step
+    Board(board::ProjectArgs),
     /// Say which workflow a message calls for: dev, fix, analyze, audit, self-fix, chat, resume or other
     Route(route::RouteArgs),
     /// Read a request with any pack, and print the values that it states
@@ -52,6 +59,9 @@ enum Command {
     /// Check, test, list and start rule tables
     #[command(subcommand)]
     Rules(rules::Command),
+    /// Explain logged requests, in the terminal or on a page
+    #[command(subcommand)]
+    Audit(audit::Command),
     /// Check a confirmation, a document or a reply, and write nothing
     #[command(subcommand)]
     Gate(gate::Command),
@@ -61,7 +71,7 @@ enum Command {
     /// Check, fill, render, guard and migrate BMad templates
     #[command(subcommand)]
     Template(template::Command),
-    /// Serve sprint, route, parse, decide and template as MCP tools, over stdio
+    /// Serve sprint, board, route, parse, decide and template as MCP tools, over stdio
     #[cfg(feature = "mcp")]
     Mcp(mcp::McpArgs),
     /// Add a prompt's route to its context, as a hook of Claude Code, Codex or Gemini CLI
@@ -86,6 +96,7 @@ impl Command {
     fn needs_rules(&self) -> bool {
         match self {
             Self::Rules(command) => command.needs_rules(),
+            Self::Audit(_) => false,
             other => !other.serves_a_host(),
         }
     }
@@ -129,9 +140,11 @@ pub fn main() -> ExitCode {
 fn run(command: Command, context: &Context) -> Result<Exit, Error> {
     match command {
         Command::Sprint(args) => sprint::run(&args, context),
+        Command::Board(args) => board::run(&args, context),
         Command::Route(args) => route::run(&args, context),
         Command::Parse(args) => parse::run(&args, context),
         Command::Rules(command) => rules::run(command, context),
+        Command::Audit(command) => audit::run(command, context),
         Command::Gate(command) => gate::run(command, context),
         Command::Decide(command) => decide::run(command, context),
         Command::Template(command) => template::run(command, context),

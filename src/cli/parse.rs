@@ -59,7 +59,7 @@ impl ParseArgs {
 pub(super) fn run(args: &ParseArgs, context: &Context) -> Result<Exit, Error> {
     let mut parser = new_parser(args, context)?;
     let given = args.given()?;
-    let mut log = args.reading.log("parse", &args.pack, [])?;
+    let mut log = args.reading.log.open("parse", &args.pack, &args.lists)?;
     if let Some(lines) = args.reading.batch {
         return batch::run(lines, context, |context, line, output| {
             parser.set_rules(&context.rules)?;
@@ -71,6 +71,7 @@ pub(super) fn run(args: &ParseArgs, context: &Context) -> Result<Exit, Error> {
             let parsed = read(&mut parser, &line.text, answers)?;
             if let Some(log) = &mut log {
                 let exchange = Exchange::new(&line.text, answers).id(line.id.as_ref());
+                let exchange = exchange.within(&parser.request().reading.chart.context);
                 log.append(&context.rules, exchange, &parsed, &parser.request().trace())?;
             }
             output.add(line, &parsed)
@@ -83,7 +84,7 @@ pub(super) fn run(args: &ParseArgs, context: &Context) -> Result<Exit, Error> {
     hold(&mut parsing, &args.answers, || context.person())?;
     let (answers, request) = (parsing.answers(), parsing.parser.request());
     if let Some(log) = &mut log {
-        let exchange = Exchange::new(&text, &answers);
+        let exchange = Exchange::new(&text, &answers).within(&request.reading.chart.context);
         log.append(
             parsing.parser.rules(),
             exchange,

@@ -17,7 +17,7 @@ pub(crate) mod map;
 pub(crate) mod part;
 pub(crate) mod pool;
 mod role;
-mod runner;
+pub(crate) mod runner;
 mod shape;
 pub(crate) mod text;
 pub(crate) mod weighing;

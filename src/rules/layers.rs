@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use strays::{broken_link, looks_like_rules};
+use strays::{broken_link, link_as_text, looks_like_rules};
 
+use super::overlays::{Overlays, Unparsed};
 use crate::base::error::Error;
 use crate::base::files::{read_source, read_stream};
 use crate::base::write::is_stream;
-use crate::pack::format::File;
 use crate::pack::text::problem::{Problem, msg};
 
 /// Where a project keeps its overlay.
@@ -132,8 +132,8 @@ impl Layers {
         Some(problem.in_file(found.display().to_string()))
     }
 
-    /// Parses every table. What cannot be read, or would be passed over, goes into `problems`.
-    pub(super) fn read(&self, problems: &mut Vec<Problem>) -> Vec<File> {
+    /// Reads every table. What cannot be read, or would be passed over, goes into `problems`.
+    pub(super) fn read(&self, problems: &mut Vec<Problem>) -> Overlays {
         problems.extend(self.check_project());
         let (mut files, folders) = (Vec::new(), self.folders());
         let of_project = folders.len() - self.folders.len();
@@ -162,12 +162,16 @@ impl Layers {
         for (number, (pack, text)) in (1..).zip(&self.texts) {
             let name = format!("<{pack} table {number}>");
             let source = read_stream(text.as_bytes(), Path::new(&name));
-            match source.and_then(|source| Ok(File::parse(pack, top, Arc::new(source))?)) {
-                Ok(file) => files.push(file),
+            match source {
+                Ok(source) => files.push(Unparsed {
+                    pack: pack.clone(),
+                    layer: top,
+                    source: Arc::new(source),
+                }),
                 Err(error) => problems.extend(error.problems()),
             }
         }
-        files
+        Overlays::new(files)
     }
 }
 
@@ -175,7 +179,7 @@ fn read_pack(
     folder: &Path,
     layer: u16,
     boundary: Option<&Path>,
-    files: &mut Vec<File>,
+    files: &mut Vec<Unparsed>,
     problems: &mut Vec<Problem>,
 ) {
     let pack = folder.file_name().unwrap_or_default().to_string_lossy();
@@ -187,13 +191,18 @@ fn read_pack(
             // Reading a pipe would wait for ever.
             problems.push(warning(msg!("rules.not_read")));
         } else {
-            match read_source(&path)
-                .and_then(|source| Ok(File::parse(&pack, layer, Arc::new(source))?))
-            {
-                Ok(file) if file.source.text.trim().is_empty() => {
+            match read_source(&path) {
+                Ok(source) if source.text.trim().is_empty() => {
                     problems.push(warning(msg!(EMPTY_TABLE)));
                 }
-                Ok(file) => files.push(file),
+                Ok(source) if let Some(link) = link_as_text(&path, &source.text) => {
+                    problems.push(link);
+                }
+                Ok(source) => files.push(Unparsed {
+                    pack: pack.to_string(),
+                    layer,
+                    source: Arc::new(source),
+                }),
                 Err(error) => {
                     problems.extend(broken_link(&path).map_or(error.problems(), |it| vec![it]))
                 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::board::{Ambiguity, Board, Filter, Selection, Story, Target};
+use super::commands::Command;
 use super::project::Loaded;
 use super::stages::{Stage, Stages};
 use super::targets::Resolver;
@@ -23,6 +24,8 @@ use crate::parse::value::Value;
 
 pub(super) const NOT_UNDERSTOOD: &str = "nl_parse_failed";
 pub(super) const AMBIGUOUS_STORY: &str = "ambiguous_story";
+pub(super) const UNKNOWN_STORY: &str = "unknown_story";
+const CLOSE_TITLES: &str = "close_titles";
 const PARALLEL: &str = "parallel";
 
 /// What has been asked for. Options stay in the turns that state them.
@@ -33,6 +36,8 @@ pub(super) struct Wish {
     pub before: Option<Arc<Wish>>,
     pub include: Vec<Target>,
     pub exclude: Vec<Target>,
+    /// Those that are to come after the rest.
+    pub trailing: Vec<Target>,
     /// The last turn changed the targets in words that do not say how much of the rest is to stay.
     pub was_retargeted_loosely: bool,
     /// Each with the turn and the doubt that ask about it.
@@ -47,6 +52,9 @@ pub(super) struct Plan<'p> {
     pub stages: Stages,
     pub options: ByName<Value>,
     pub notes: Vec<Problem>,
+    pub commands: Vec<Command>,
+    /// Whether the runner will do more than the queue and its stages.
+    pub overruns: bool,
 }
 
 impl Wish {
@@ -60,12 +68,12 @@ impl Wish {
             let is_vague = |said: &&mut Statement| {
                 said.firmness == Firmness::Weak && fields.include.has(said.field)
             };
-            turn.request
-                .reading
-                .statements
-                .iter_mut()
-                .filter(is_vague)
-                .for_each(|said| said.fate = Fate::Outweighed);
+            let reading = &mut turn.request.reading;
+            for said in reading.statements.iter_mut().filter(is_vague) {
+                said.fate = Fate::Outweighed;
+                let guess = Doubt::new(Cause::INFERRED, said.bytes.clone(), Some(said.field));
+                reading.doubts.retain(|doubt| *doubt != guess);
+            }
         }
         check_ranges(&turn, project)?;
         if has_earlier {
@@ -91,7 +99,10 @@ impl Wish {
             .resolve()
         };
         let include = resolve(&turn, fields.include, &self.include);
-        let key = |target: &Target| target.to_string().replace('.', "-");
+        let key = |target: &Target| match target {
+            Target::Story(name) if let Some(story) = board.story(name) => story.key.clone(),
+            _ => target.to_string().replace('.', "-"),
+        };
         let (named, excluded) = (
             include
                 .list
@@ -110,9 +121,24 @@ impl Wish {
             !self.include.is_empty() && !turn.precise && is_loose(&turn, &include.list, replaces);
         if replaces {
             self.include.clear();
+            self.trailing.clear();
         }
         self.include.extend(include.list);
+        self.trailing
+            .retain(|target| !include.leading.contains(target));
         self.include.splice(0..0, include.leading);
+        self.narrow(&mut turn, &stages, project, board)?;
+        for item in turn.request.items(fields.last_stories) {
+            let target = match &item.extent {
+                Extent::Through(to) => Target::StoryRange {
+                    from: item.value.to_string(),
+                    to: to.to_string(),
+                },
+                _ => Target::Story(item.value.to_string()),
+            };
+            self.include.push(target.clone());
+            self.trailing.push(target);
+        }
         let is_one_epic = only_epic(&self.include, board).is_some();
         let mut guesses = include.guesses;
         for said in &mut turn.request.reading.statements {
@@ -143,6 +169,8 @@ impl Wish {
         }
         let excluded = [exclude.list, exclude.leading].concat();
         self.exclude.extend(excluded.iter().cloned());
+        let left_out = self.left_out(&mut turn, project, board)?;
+        self.exclude.extend(left_out);
         self.override_earlier(|field| {
             if fields.is_target(field) {
                 replaces && fields.include.has(field)
@@ -153,8 +181,21 @@ impl Wish {
         if !turn.request.reading.excused.is_empty()
             && let Ok(queue) = board.select(&self.include, &self.exclude, Filter::All)
         {
-            let names = queue.stories.iter().map(|story| story.name.as_str());
+            let names = queue.stories.iter().map(|story| story.label());
             turn.request.reading.doubt_remarks_on(names);
+        }
+        for (bytes, ambiguity) in std::mem::take(&mut turn.close_titles) {
+            let doubts = &mut turn.request.reading.doubts;
+            self.ambiguities
+                .push((self.turns.len(), doubts.len(), ambiguity));
+            doubts.push(Doubt {
+                is_binding: true,
+                ..Doubt::new(
+                    pack.cause(CLOSE_TITLES),
+                    bytes,
+                    Some(fields.include.stories),
+                )
+            });
         }
         self.turns.push(turn);
         if !self.include.is_empty() {
@@ -276,6 +317,21 @@ impl Wish {
                 None,
             );
         }
+        let is_unknown =
+            |target: &Target| matches!(target, Target::Story(name) if !board.knows(name));
+        let naming = reading
+            .standing()
+            .find(|said| fields.include.has(said.field));
+        if let Some(said) = naming.filter(|_| self.include.iter().all(is_unknown)) {
+            reading.doubts.push(Doubt {
+                is_binding: true,
+                ..Doubt::new(
+                    project.pack.cause(UNKNOWN_STORY),
+                    said.bytes.clone(),
+                    Some(fields.include.stories),
+                )
+            });
+        }
         for ambiguity in selection.ambiguous {
             if self
                 .ambiguities
@@ -336,7 +392,28 @@ impl Wish {
         if !stages.is_whole() {
             stages.narrow(&mut selection, &self.named(board));
         }
-        let most = selection.stories.len().max(1) as i64;
+        if let Ok(last) = board.select(&self.trailing, &[], Filter::All) {
+            let last: IndexSet<&str> = last
+                .stories
+                .iter()
+                .map(|story| story.key.as_str())
+                .collect();
+            selection
+                .stories
+                .sort_by_key(|story| last.get_index_of(story.key.as_str()));
+        }
+        let mut plan = Plan {
+            options: ByName::default(),
+            epic_spec: self.epic_spec(board),
+            selection,
+            filter,
+            stages,
+            notes: Vec::new(),
+            commands: Vec::new(),
+            overruns: false,
+        };
+        plan.keep_runnable(project, board);
+        let most = plan.selection.stories.len().max(1) as i64;
         let mut notes = Vec::new();
         let options = fields
             .settings(&project.pack)
@@ -358,14 +435,10 @@ impl Wish {
                 };
                 Some((field.name.clone(), value))
             });
-        Ok(Plan {
-            options: options.collect(),
-            epic_spec: self.epic_spec(board),
-            selection,
-            filter,
-            stages,
-            notes,
-        })
+        plan.options = options.collect();
+        plan.notes = notes;
+        self.hand_over(&mut plan, project, board);
+        Ok(plan)
     }
 
     /// Whole epics as they were named, and the epics of named stories.
@@ -394,11 +467,14 @@ impl Plan<'_> {
         let stories = self.selection.stories.iter().map(|story| story.key.clone());
         let stages = self.stages.0.iter().map(|stage| stage.name().to_owned());
         digest::short(
-            stories.chain(stages).chain(
-                self.options
-                    .iter()
-                    .map(|(name, value)| format!("{name}={value}")),
-            ),
+            stories
+                .chain(stages)
+                .chain(self.commands.iter().map(|it| it.command.clone()))
+                .chain(
+                    self.options
+                        .iter()
+                        .map(|(name, value)| format!("{name}={value}")),
+                ),
         )
     }
 }

@@ -221,6 +221,7 @@ impl<'b> Grammar<'b> {
                 return names.chain(words).collect();
             }
             Some((_, Kind::Id)) => &[reserved::NUMBER, reserved::LETTERED],
+            Some((_, Kind::Int)) => &reserved::WHOLE,
             Some((_, Kind::Key)) => &[reserved::KEY],
             _ => &[reserved::NUMBER],
         };

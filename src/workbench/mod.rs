@@ -15,6 +15,7 @@ pub(crate) mod scaffold;
 pub(crate) mod scorecard;
 pub(crate) mod trial;
 pub(crate) mod why_not;
+pub(crate) mod written;
 
 #[cfg(test)]
 mod properties;

@@ -4,31 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::Sandbox;
 
-const GARDEN: &str = r#"
-language: en
-skip_words: [kindly]
-expansion_rules:
-  the: "[the|my]"
-  water: "(water|sprinkle)"
-  bed: "bed"
-  loop: "again <loop>"
-lists:
-  litres: {range: {from: 0, to: 20, fractions: halves}}
-  note: {wildcard: true}
-  flow: {values: [{in: "gent(le|ly)", out: 1}, {in: "hard", out: 9}]}
-intents:
-  Water:
-    data:
-      - sentences: ["<water> (<the> {name} <bed>s;{flow})", "give {name} {litres:amount} litre[s]", "<loop>"]
-        requires_context: {kind: plant}
-        slots: {tool: hose}
-        response: done
-      - sentences: ["<water> here for {1..9:minutes}"]
-        requires_context: {area: {slot: true}}
-  Note:
-    data:
-      - sentences: ["note down {note}"]
-"#;
+const GARDEN: &str = include_str!("../../fixtures/hassil/garden.yaml");
 const IMPORT: [&str; 10] = [
     "rules",
     "import",

@@ -175,7 +175,7 @@ fn the_workbench_knows_intents() {
     for (intent, code) in [("\"dim\"", 0), ("\"check\"", 1), ("null", 1)] {
         lamp.write(
             cases,
-            &format!(r#"{{"text": "dim the hall", "intent": {intent}}}"#),
+            format!(r#"{{"text": "dim the hall", "intent": {intent}}}"#),
         );
         assert_eq!(lamp.run(&["rules", "test", "lamp"]).code, code, "{intent}");
     }

@@ -1,6 +1,8 @@
 //! The `yitu` binary, run as users run it. One test program keeps linking quick.
 
 mod audit;
+mod board;
+mod cache;
 mod decide;
 mod deploy;
 mod document;
@@ -10,6 +12,7 @@ mod forget;
 mod gate;
 mod hassil;
 mod help;
+mod history;
 mod hook;
 mod imports;
 mod intents;
@@ -19,6 +22,9 @@ mod lookup;
 mod mcp;
 mod missing_rules;
 mod overlays;
+#[cfg(feature = "web")]
+mod playground;
+mod pull_request;
 mod reload;
 mod replay;
 mod route;

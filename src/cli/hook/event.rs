@@ -21,10 +21,12 @@ pub(in crate::cli) struct Event {
     prompt: String,
     #[schemars(with = "Option<Kind>")]
     hook_event_name: Option<String>,
-    /// Where the search for `.yitu/rules/` starts.
+    /// Where the searches for `.yitu/rules/` and the status file start.
     cwd: Option<PathBuf>,
     /// With no `cwd`, the first of these is taken for it.
     workspace_roots: Option<Vec<PathBuf>>,
+    /// Names the session in the audit log.
+    pub(super) session_id: Option<String>,
     /// Given inside a subagent, whose prompts another agent writes.
     agent_id: Option<String>,
 }

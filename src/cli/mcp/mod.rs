@@ -1,5 +1,6 @@
-//! `yitu mcp`: the commands as Model Context Protocol tools, over stdio. It writes no file.
+//! `yitu mcp`: the commands as Model Context Protocol tools, over stdio. It writes no file but its log.
 
+mod audit;
 mod deciding;
 mod line;
 mod reading;
@@ -19,16 +20,19 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use super::Exit;
+use super::audit::LogArgs;
 use super::context::Context;
 use crate::base::error::Error;
 use crate::base::layout::excerpt;
 use crate::pack::text::problem::{Problem, msg};
 use crate::pack::text::suggest::nearest;
+use audit::Recorder;
 use root::Root;
 use tool::Tool;
 
-pub(super) const TOOLS: [Tool; 10] = [
+pub(super) const TOOLS: [Tool; 11] = [
     Tool::of::<reading::SprintCall>("sprint"),
+    Tool::of::<reading::BoardCall>("board"),
     Tool::of::<reading::RouteCall>("route"),
     Tool::of::<reading::ParseCall>("parse"),
     Tool::of::<deciding::PlanCall>("decide_plan"),
@@ -45,15 +49,19 @@ pub(super) struct McpArgs {
     /// The project's folder. No call reads a file outside it
     #[arg(long, value_name = "DIR", default_value = ".")]
     root: PathBuf,
+    #[command(flatten)]
+    log: LogArgs,
 }
 
 pub(super) fn run(args: &McpArgs, context: &Context) -> Result<Exit, Error> {
     let mut context = context.clone();
+    let recorder = Recorder::open(&args.log)?;
     let root = Root::enter(&args.root, &mut context)?;
     context.load_rules()?;
     let server = Server {
         context: context.watching()?,
         root,
+        recorder,
     };
     wire::serve(server, &context).map(|()| Exit::Done)
 }
@@ -62,6 +70,7 @@ pub(super) fn run(args: &McpArgs, context: &Context) -> Result<Exit, Error> {
 struct Server {
     context: Context,
     root: Root,
+    recorder: Recorder,
 }
 
 impl Server {
@@ -107,6 +116,8 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(message, None));
         };
         let arguments = request.arguments.unwrap_or_default();
-        Ok(tool.call(&arguments, &self.root, &context).into())
+        Ok(tool
+            .call(&arguments, &self.root, &self.recorder, &context)
+            .into())
     }
 }

@@ -7,7 +7,9 @@ use clap::Args;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::github;
+use super::github::CiArgs;
+use super::{junit, summary};
+use crate::audit::secrets::Secrets;
 use crate::base::error::Error;
 use crate::cli::context::{Context, Format, read_argument};
 use crate::cli::{Exit, flags};
@@ -23,9 +25,8 @@ struct ReportArgs {
     /// Count warnings as errors
     #[arg(long)]
     strict: bool,
-    /// Print the findings as GitHub Actions annotations
-    #[arg(long, conflicts_with = "format")]
-    github: bool,
+    #[command(flatten)]
+    ci: CiArgs,
 }
 
 #[derive(Debug, Args)]
@@ -43,6 +44,9 @@ pub(in crate::cli) struct TestArgs {
     /// Also run this JSONL file of cases, with PACK or else the pack of its folder (repeatable)
     #[arg(long, value_name = "FILE")]
     cases: Vec<PathBuf>,
+    /// Write the results to this file as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
     #[command(flatten)]
     report: ReportArgs,
 }
@@ -61,26 +65,37 @@ pub(in crate::cli) struct Report {
 
 pub(super) fn check(args: &CheckArgs, context: &Context) -> Result<Exit, Error> {
     let problems = Rules::load(&context.layers())
-        .and_then(|rules| lint(&rules, args.pack.as_deref(), own_flags))
+        .and_then(|rules| {
+            context.require(&rules)?;
+            let mut problems = lint(&rules, args.pack.as_deref(), own_flags)?;
+            problems.extend(Secrets::of(&rules).err());
+            Ok(problems)
+        })
         .unwrap_or_else(|error| error.problems());
-    report(problems, None, &args.report, context)
+    report("check", problems, None, &args.report, context)
 }
 
 pub(super) fn test(args: &TestArgs, context: &Context) -> Result<Exit, Error> {
-    match trial(args, context) {
+    let trial = trial(args, context);
+    if let Some(path) = &args.junit {
+        junit::write(path, trial.as_ref(), context.messages())?;
+    }
+    match trial {
         Ok(mut trial) => report(
+            "test",
             std::mem::take(&mut trial.problems),
             Some(trial),
             &args.report,
             context,
         ),
-        Err(error) => report(error.problems(), None, &args.report, context),
+        Err(error) => report("test", error.problems(), None, &args.report, context),
     }
 }
 
 fn trial(args: &TestArgs, context: &Context) -> Result<Trial, Error> {
     let (layers, only) = (context.layers(), args.pack.as_deref());
     let rules = Rules::load(&layers)?;
+    context.require(&rules)?;
     let mut cases = CaseFile::beside_tables(&layers, only)?;
     for path in &args.cases {
         let file = CaseFile::new(read_argument(path)?, path, only);
@@ -96,6 +111,7 @@ pub(super) fn own_flags(pack: &str) -> Vec<String> {
 }
 
 fn report(
+    command: &str,
     problems: Vec<Problem>,
     trial: Option<Trial>,
     args: &ReportArgs,
@@ -119,9 +135,17 @@ fn report(
         .iter()
         .map(|(pack, card)| card.screen(pack, messages) + "\n");
     let cards = String::from_iter(cards);
-    if args.github {
-        context.print_text(&github::annotations(&findings.all()))?;
-    } else if context.format() == Format::Text {
+    let markdown = || {
+        summary::of_findings(
+            command,
+            failed,
+            &messages.text(&summary),
+            &findings,
+            messages,
+        )
+    };
+    args.ci.publish(|| findings.all(), markdown, context)?;
+    if !args.ci.github && context.format() == Format::Text {
         context.print_diagnostics(&findings.all())?;
     }
     let (status, exit) = if failed {

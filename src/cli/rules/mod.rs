@@ -5,10 +5,12 @@ mod fit;
 mod fmt;
 mod github;
 mod import;
+mod junit;
 mod list;
 mod lookup;
 mod replay;
 mod scaffold;
+mod summary;
 mod watch;
 
 use clap::Subcommand;
@@ -46,7 +48,7 @@ pub(super) enum Command {
     Import(import::ImportArgs),
     /// Replay a log or a list of requests, and show the readings that the rules have changed
     Diff(replay::DiffArgs),
-    /// Rank the phrases of a log or a list that no rule matches, with a rule to paste for each
+    /// Rank the phrases of a log or a list that no rule matches, and what people corrected
     Gaps(replay::GapsArgs),
 }
 

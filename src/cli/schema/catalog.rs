@@ -12,7 +12,7 @@ use crate::cli::output::Failure;
 use crate::cli::rules::{Fitted, Formatted, Imported, Report, Update, Written};
 use crate::cli::template::{Delivered, Documented, Pending, Shown, Skeleton};
 use crate::cli::why_not::Annotated;
-use crate::cli::{batch, hook};
+use crate::cli::{audit, batch, hook};
 use crate::decision;
 use crate::gate::audience::DocsAudience;
 use crate::gate::{Verdict, consistency, document, record, reply};
@@ -20,7 +20,7 @@ use crate::pack::text::problem::{Message, msg};
 use crate::parse::Parsed;
 use crate::route::{self, Routed};
 use crate::rules::Rules;
-use crate::sprint::Sprint;
+use crate::sprint::{Overview, Sprint};
 use crate::template::{Migrated, Rendered};
 use crate::workbench::list::Listing;
 use crate::workbench::lookup::Found;
@@ -29,6 +29,7 @@ use crate::workbench::trial::Case;
 /// What each command prints as JSON.
 const RESULTS: &[(&str, Describe)] = &[
     ("sprint", Documented::<Annotated<Sprint>>::json_schema),
+    ("board", Overview::json_schema),
     ("route", Documented::<Annotated<Routed>>::json_schema),
     ("parse", Annotated::<Parsed>::json_schema),
     ("rules list", Listing::json_schema),
@@ -44,6 +45,8 @@ const RESULTS: &[(&str, Describe)] = &[
     ("rules import", Imported::json_schema),
     ("rules diff", Diff::json_schema),
     ("rules gaps", Gaps::json_schema),
+    ("audit show", audit::Shown::json_schema),
+    ("audit report", audit::Reported::json_schema),
     ("gate consistency", consistency::Consistency::json_schema),
     ("gate audience", DocsAudience::json_schema),
     ("gate drift", Verdict::<document::Drift>::json_schema),

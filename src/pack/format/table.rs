@@ -258,6 +258,16 @@ pub(crate) struct RuleDraft {
     pub counter_examples: Vec<Located>,
 }
 
+impl RuleDraft {
+    /// Whether it is as `yitu rules gaps` wrote it, with no meaning yet.
+    pub fn is_stub(&self) -> bool {
+        let has_meaning = self.cue.is_some() || self.set.len() + self.evidence.len() > 0;
+        self.id.starts_with("gap.")
+            && self.doubt.as_deref() == Some("unknown_words")
+            && !has_meaning
+    }
+}
+
 /// Points that a rule has in choosing, written as a level's name or as a number.
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
 #[serde(try_from = "Literal")]
@@ -353,6 +363,28 @@ pub(crate) struct RunnerDraft {
     pub takes: Vec<Located>,
     /// Whether it has its own way to choose the next subject, which is then no guess.
     pub chooses: Option<bool>,
+    /// The subjects that it cannot work on, each as `field=value`.
+    pub refuses: Vec<Located>,
+    /// Its own flags, which a request hands on unread. One that ends in `=` has a value.
+    pub passes: Vec<String>,
+    /// The flag that names a status file to it.
+    pub status_flag: Option<String>,
+    /// Whether its commands say only where it starts.
+    pub runs_on: Option<bool>,
+    pub spellings: Vec<SpellingDraft>,
+}
+
+/// The commands of one generation of a runner. With no `since` and no `marks`, it always fits.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct SpellingDraft {
+    /// The first version that has them.
+    pub since: Option<Located>,
+    /// Paths in a project, any of which shows them to be installed.
+    pub marks: Vec<String>,
+    /// Whether to take them where nothing shows what is installed.
+    pub assumed: bool,
+    pub commands: Entries<Located>,
 }
 
 /// Values that do not go together.

@@ -1,5 +1,6 @@
 //! Case files: one JSON object a line, with a request and all that it must give.
 
+use std::mem::take;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
@@ -13,9 +14,11 @@ use crate::base::files::read_source;
 use crate::base::layout::excerpt;
 use crate::base::write::is_stream;
 use crate::engine::confidence::Level;
+use crate::engine::context::Context;
 use crate::pack::intent::INTENT;
 use crate::pack::text::problem::{Problem, msg};
 use crate::pack::text::source::Source;
+use crate::parse::given::{Keys, Lists};
 use crate::parse::value::Value;
 use crate::parse::{Parsed, Parser, Status};
 use crate::rules::layers::visible_entries;
@@ -46,6 +49,12 @@ pub(crate) struct Case {
     status: Option<Status>,
     #[serde(default)]
     answers: Vec<String>,
+    /// As in a batch line, like `context` and `lists`.
+    now: Option<String>,
+    #[serde(default)]
+    context: Keys,
+    #[serde(default)]
+    lists: Lists,
     #[serde(rename = "note", alias = "id", alias = "writer")]
     #[schemars(with = "Option<String>")]
     _note: Option<serde::de::IgnoredAny>,
@@ -102,7 +111,7 @@ pub(super) fn run(file: &CaseFile, rules: &Rules, trial: &mut Trial) -> Result<(
             continue;
         }
         let faults = match serde_json::from_str::<Case>(body) {
-            Ok(case) => {
+            Ok(mut case) => {
                 let marks = trial.marks.entry(file.pack.clone()).or_default();
                 let faults = case
                     .faults(&mut parser, marks)
@@ -113,7 +122,11 @@ pub(super) fn run(file: &CaseFile, rules: &Rules, trial: &mut Trial) -> Result<(
             Err(error) => vec![bad_line(&error)],
         };
         let place = |fault: Problem| fault.at(&file.source, number, 1);
-        trial.count(faults.into_iter().map(place).collect());
+        trial.count(
+            &file.source.name,
+            body,
+            faults.into_iter().map(place).collect(),
+        );
     }
     Ok(())
 }
@@ -125,7 +138,11 @@ fn bad_line(error: &serde_json::Error) -> Problem {
 }
 
 impl Case {
-    fn faults(&self, parser: &mut Parser, marks: &mut Vec<Mark>) -> Result<Vec<Problem>, Problem> {
+    fn faults(
+        &mut self,
+        parser: &mut Parser,
+        marks: &mut Vec<Mark>,
+    ) -> Result<Vec<Problem>, Problem> {
         let pack = parser.request().pack.clone();
         let are_checked = self.values.is_some() || self.intent.is_none();
         let fields = pack.fields_by_id().map(|(id, _)| (id, None));
@@ -138,6 +155,14 @@ impl Case {
         }
         for (name, value) in self.values.iter().flatten() {
             wanted.extend([expected::read(&pack, name, value.as_ref())?]);
+        }
+        match Context::new().under(
+            self.now.as_deref(),
+            take(&mut self.context),
+            take(&mut self.lists),
+        ) {
+            Ok(context) => parser.set_context(context),
+            Err(error) => return Ok(error.problems()),
         }
         let first = parser.parse(&self.text);
         let parsed = self
