@@ -19,7 +19,8 @@ pub(super) fn check(name: &str, overlays: &[File], compiled: bool) -> Option<Pro
     let nearest = builtin.packs().chain([COMMON]).map(slips).min();
     let nearest = nearest.filter(|(slips, _)| *slips <= MOST_SLIPS);
 
-    let has_intents = files().any(|file| !file.table.intents.is_empty());
+    let has_intents =
+        files().any(|file| !file.table.intents.is_empty() || file.table.fitted.is_some());
     let problem = if fields.peek().is_none() && !has_intents {
         let severity = match nearest {
             None if compiled => Severity::Warning,

@@ -145,22 +145,29 @@ fn an_earlier_fit_is_replaced_only_by_force() {
 
 #[test]
 fn an_answer_in_a_log_teaches_the_next_fit() {
-    let (sandbox, _) = fit(&examples());
-    for text in ["zorbly", "zorbly now", "do zorbly"] {
-        sandbox.run(&[
-            "parse",
-            "shop",
-            text,
-            "--answer",
-            "--intent hours",
-            "--audit",
-            "log.jsonl",
-        ]);
+    let sandbox = Sandbox::new();
+    for (word, answer) in [("zorbly", "intent=audit"), ("quux", "intent=chat")] {
+        for rest in ["one", "two", "six"] {
+            let text = format!("{word} {rest}");
+            sandbox.run(&["route", &text, "--answer", answer, "--audit", "log.jsonl"]);
+        }
     }
-    sandbox.run(&["parse", "shop", "quux", "--audit", "log.jsonl"]);
-    let refit = sandbox.run(&[&FIT[..], &["log.jsonl", "--force", "--format", "json"]].concat());
-    assert_eq!(refit.json()["unsettled"], 1);
-    assert_eq!(parse(&sandbox, "zorbly please")["intent"], "hours");
+    sandbox.run(&["route", "blorp", "--audit", "log.jsonl"]);
+    let fit = sandbox
+        .run(&[
+            "rules",
+            "fit",
+            "route",
+            "log.jsonl",
+            "--out",
+            "new",
+            "--format",
+            "json",
+        ])
+        .json();
+    assert_eq!((&fit["intents"], &fit["unsettled"]), (&json!(2), &json!(1)));
+    let table = sandbox.read("new/route/weights.ron");
+    assert!(table.contains("\"audit\"") && table.contains("\"zorbly\""));
 }
 
 #[test]
