@@ -178,6 +178,12 @@ impl Wish {
                 turn.request.states(field)
             }
         });
+        if !turn.request.reading.excused.is_empty()
+            && let Ok(queue) = board.select(&self.include, &self.exclude, Filter::All)
+        {
+            let names = queue.stories.iter().map(|story| story.label());
+            turn.request.reading.doubt_remarks_on(names);
+        }
         for (bytes, ambiguity) in std::mem::take(&mut turn.close_titles) {
             let doubts = &mut turn.request.reading.doubts;
             self.ambiguities

@@ -44,7 +44,8 @@ pub(crate) fn check_new_name(name: &str) -> Result<(), Problem> {
     }
 }
 
-fn check_name(name: &str) -> Result<(), Problem> {
+/// Refuses a name that could not be a folder's everywhere.
+pub(crate) fn check_name(name: &str) -> Result<(), Problem> {
     let is_plain = |c: char| c.is_alphanumeric() || "_-".contains(c);
     if !name.starts_with(char::is_alphanumeric)
         || !name.chars().all(is_plain)

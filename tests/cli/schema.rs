@@ -34,6 +34,7 @@ const RUNS: &[&str] = &[
     "rules find large lunch --rules packs",
     "rules show common.not",
     "rules fmt packs",
+    "rules fit common @remarks/terse.jsonl --out fitted",
     "rules export exported",
     "rules import hassil @hassil/garden.yaml --name garden --out imported",
     "rules diff audit.jsonl --baseline accepted.jsonl --update",

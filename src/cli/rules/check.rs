@@ -1,5 +1,6 @@
 //! `yitu rules check` and `yitu rules test`, which report broken tables rather than fail on them.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -16,6 +17,7 @@ use crate::pack::text::problem::{Problem, Severity};
 use crate::rules::Rules;
 use crate::workbench::check::lint;
 use crate::workbench::report::Findings;
+use crate::workbench::scorecard::Scorecard;
 use crate::workbench::trial::{CaseFile, Tally, Trial};
 
 #[derive(Debug, Args)]
@@ -54,6 +56,9 @@ pub(in crate::cli) struct Report {
     status: &'static str,
     #[serde(flatten)]
     tally: Option<Tally>,
+    /// How the cases were read, by pack.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    scores: BTreeMap<String, Scorecard>,
     #[serde(flatten)]
     findings: Findings,
 }
@@ -76,10 +81,10 @@ pub(super) fn test(args: &TestArgs, context: &Context) -> Result<Exit, Error> {
         junit::write(path, trial.as_ref(), context.messages())?;
     }
     match trial {
-        Ok(trial) => report(
+        Ok(mut trial) => report(
             "test",
-            trial.problems,
-            Some(trial.tally),
+            std::mem::take(&mut trial.problems),
+            Some(trial),
             &args.report,
             context,
         ),
@@ -108,7 +113,7 @@ pub(super) fn own_flags(pack: &str) -> Vec<String> {
 fn report(
     command: &str,
     problems: Vec<Problem>,
-    tally: Option<Tally>,
+    trial: Option<Trial>,
     args: &ReportArgs,
     context: &Context,
 ) -> Result<Exit, Error> {
@@ -122,7 +127,14 @@ fn report(
         .any(|problem| problem.severity <= least_failure);
     let messages = context.messages();
     let findings = Findings::new(problems, messages);
+    let tally = trial.as_ref().map(|trial| trial.tally);
     let summary = tally.map_or_else(|| findings.summary.clone(), Tally::summary);
+    let marks = trial.into_iter().flat_map(|trial| trial.marks);
+    let scores = BTreeMap::from_iter(marks.map(|(pack, marks)| (pack, Scorecard::of(&marks))));
+    let cards = scores
+        .iter()
+        .map(|(pack, card)| card.screen(pack, messages) + "\n");
+    let cards = String::from_iter(cards);
     let markdown = || {
         summary::of_findings(
             command,
@@ -145,9 +157,10 @@ fn report(
         &Report {
             status,
             tally,
+            scores,
             findings,
         },
-        || messages.text(summary),
+        || cards + &messages.text(summary),
     )?;
     Ok(exit)
 }
