@@ -41,23 +41,50 @@ fn doubt_afterthoughts(reading: &mut Reading, pack: &Pack) {
     reading.doubts.extend(doubts);
 }
 
-/// A text that ends as a question, or its first clause that only negates, corrects or doubts.
-///
-/// A word of the phrase's `lead` is no matter: "open a ticket …, don't open it".
+/// The words of a bare text that may be about the request, if any.
 fn afterthought(
     reading: &Reading,
     pack: &Pack,
     lead: Range<usize>,
     text: Range<usize>,
 ) -> Option<Range<usize>> {
-    let (chart, tokens) = (&reading.chart, &reading.tokens);
-    let last = &chart.matches[chart.matches_at(text.end.checked_sub(1)?)];
-    if last
-        .iter()
-        .any(|found| pack.rule(found.rule).doubt == Some(Cause::QUESTION))
-    {
+    let tokens = &reading.tokens;
+    let rules_at = |at: usize| {
+        let matches = reading.chart.matches[reading.chart.matches_at(at)].iter();
+        matches.map(|found| pack.rule(found.rule))
+    };
+    let asks = rules_at(text.end.checked_sub(1)?).any(|rule| rule.doubt == Some(Cause::QUESTION));
+    // Chinese has no space to show that the phrase is over: 开工单没用.
+    let runs_on = !lead.is_empty()
+        && tokens.list[text.start - 1].shape == Shape::Han
+        && !tokens.list[text.start].spaced
+        && rules_at(text.start).any(|rule| {
+            rule.role.negates() || matches!(rule.role, Role::Doubt | Role::Cue(Cue::Subset))
+        });
+    if asks || runs_on {
         return Some(text);
     }
+    // After a colon, only a clause of its own is a condition on the request.
+    let is_announced = !lead.is_empty() && tokens.list[text.start - 1].shape == Shape::Mark;
+    let is_break = |at: usize| rules_at(at).any(|rule| rule.role == Role::Cue(Cue::Break));
+    let condition = (text.start + 1..text.end).find(|&at| {
+        (!is_announced || is_break(at - 1))
+            && rules_at(at).any(|rule| rule.role == Role::Doubt && !rule.harmless_in_aside && rule.doubt != Some(Cause::UNKNOWN_WORDS))
+    });
+    let condition = condition.map(|at| at..text.end);
+    condition.or_else(|| objection(reading, pack, lead, text))
+}
+
+/// The first clause of a text that only negates, corrects or doubts.
+///
+/// A word of the phrase's `lead` is no matter: "open a ticket …, don't open it".
+fn objection(
+    reading: &Reading,
+    pack: &Pack,
+    lead: Range<usize>,
+    text: Range<usize>,
+) -> Option<Range<usize>> {
+    let (chart, tokens) = (&reading.chart, &reading.tokens);
     let (mut start, mut at) = (text.start, text.start);
     let (mut has_matter, mut objects) = (false, false);
     while at < text.end {
@@ -77,7 +104,7 @@ fn afterthought(
         at = end;
         if at == text.end || role == Role::Cue(Cue::Break) || tokens.parts_chinese(at) {
             // Function words alone are no text either.
-            if !has_matter && (objects || (start..at) == text) {
+            if !has_matter && (objects || start == text.start) {
                 return Some(start..at);
             }
             (start, has_matter, objects) = (at, false, false);

@@ -242,6 +242,14 @@ impl Request {
         needed.iter().copied().filter(|&id| !self.states(id))
     }
 
+    /// A warning for each missing name that no words could have given, for want of its list.
+    pub fn lacking_lists(&self) -> impl Iterator<Item = Problem> {
+        let lists = &self.reading.chart.context.lists;
+        let fields = self.missing().map(|id| self.pack.field(id));
+        let lacking = fields.filter(|it| it.kind == Kind::Name && !lists.contains_key(&it.list));
+        lacking.map(|it| Problem::warning(msg!("context.no_list", field = it.name, list = it.list)))
+    }
+
     pub fn score(&self) -> Score {
         let score = Score::after(self.reading.open_doubts(), &self.pack);
         score.min(self.reading.intent_score(&self.pack))

@@ -103,10 +103,28 @@ fn what_is_vague_open_or_impossible_is_never_high() {
         "ticket disk is full, never mind",
         "工单 磁盘满了 算了",
         "工单了吗",
+        "ticket disk is full but not yet",
+        "ticket disk is full if it happens again",
+        "工单 磁盘满了，如果再出现的话",
+        "工单没用",
+        "工单的权限怎么申请",
+        "工单了，不用管",
     ];
     for (text, got) in texts.iter().zip(read(&texts)) {
         assert_ne!(got["confidence"]["level"], "high", "{text}");
     }
+}
+
+#[test]
+fn a_missing_list_and_a_word_against_a_number_are_named() {
+    let sandbox = ops();
+    let table = r#"(fields: {"host": (kind: Name, required: true)}, rules: [(id: "ping", phrases: ["ping {host}"])])"#;
+    sandbox.write(".yitu/rules/net/pack.ron", table);
+    let run = sandbox.run(&["parse", "net", "ping alpha"]);
+    assert!(run.stderr.contains("the list `host`"), "{}", run.stderr);
+
+    let run = sandbox.run(&["parse", "ops", "scale to 5 dozenish", "--why-not", "scale"]);
+    assert!(run.stdout.contains("“dozenish” stands against its number"), "{}", run.stdout);
 }
 
 #[test]

@@ -3,10 +3,12 @@
 use std::cmp::{Ordering, Reverse};
 
 use super::{Attempt, Culprit, Inquiry, Verdict};
+use crate::base::layout::excerpt;
 use crate::engine::chart::Match;
 use crate::engine::choose::own_points;
 use crate::engine::{Account, Fate, Origin, Piece, Polarity, Statement};
 use crate::pack::format::table::Cue;
+use crate::pack::item::Scalar;
 use crate::pack::text::problem::msg;
 use crate::pack::{Pack, Role, RuleId};
 
@@ -51,7 +53,11 @@ pub(super) fn attempts(rule: RuleId, pack: &Pack, inquiry: Inquiry<'_>) -> Vec<A
     let attempt = |found: &Match| {
         let (verdict, by) = won(found).map_or_else(|| judge.lost(found), |piece| judge.won(piece));
         let words = inquiry.words(reading.tokens.bytes(found.tokens()));
-        Attempt::new(verdict, Some(words), by, inquiry.messages)
+        let mut attempt = Attempt::new(verdict, Some(words), by, inquiry.messages);
+        if let Some(words) = won(found).and_then(|piece| judge.against_number(piece)) {
+            attempt.message += &inquiry.messages.text(msg!("why_not.against_number", words = words));
+        }
+        attempt
     };
     told.into_iter().map(attempt).collect()
 }
@@ -133,6 +139,17 @@ impl Judge<'_> {
                 (Verdict::Aside, self.nearest_cue(index, &excuses))
             }
         }
+    }
+
+    /// Unread words next to a piece's number, which may be its unit, its sign or its multiplier.
+    fn against_number(&self, index: usize) -> Option<String> {
+        let reading = self.inquiry.reading;
+        let is_number = |said: &Statement| matches!(said.item.value, Scalar::Int(_) | Scalar::Decimal(_));
+        reading.statements_of(index).find(|said| is_number(said))?;
+        let mut neighbours = [Some(index + 1), index.checked_sub(1)].into_iter().flatten();
+        let is_unread = |at: &usize| reading.pieces.get(*at).is_some_and(|it| it.role == Role::Unknown);
+        let words = self.inquiry.words(reading.bytes(neighbours.find(is_unread)?));
+        Some(excerpt(&words.text, 60))
     }
 
     /// The statement that stands in place of one that fell.
