@@ -8,7 +8,6 @@ use super::causes::{self, Cause};
 use super::reading::Reading;
 use super::replies::REPLY_PACK;
 use super::requests::Key;
-use super::setting::Setting;
 use crate::base::diagnostic::Diagnostic;
 use crate::engine::confidence::Level;
 use crate::parse::value::Value;
@@ -45,15 +44,8 @@ pub(crate) struct Diff {
 pub(crate) struct Change {
     /// What the change means for a caller.
     pub kind: ChangeKind,
-    /// The pack that read it.
-    pub pack: String,
-    /// The request.
-    pub input: String,
-    /// The answers that followed it.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub answers: Vec<String>,
     #[serde(flatten)]
-    pub setting: Setting,
+    pub key: Key,
     /// How many times it was met.
     pub count: usize,
     /// The old reading. Absent for a request that the baseline lacks.
@@ -128,10 +120,7 @@ impl Change {
             .map(|old| causes::find(&old.matches, &after.matches, &packs));
         Self {
             kind,
-            pack: key.pack,
-            input: key.input,
-            answers: key.answers,
-            setting: key.setting,
+            key,
             count: 0,
             causes: causes.unwrap_or_default(),
             before,
@@ -163,7 +152,7 @@ impl DefaultChange {
         let mut counts = IndexMap::<_, usize>::new();
         for change in changes {
             for default in change.defaults() {
-                *counts.entry((&change.pack, default)).or_default() += change.count;
+                *counts.entry((&change.key.pack, default)).or_default() += change.count;
             }
         }
         let source = |pack: &str, field: &str| {

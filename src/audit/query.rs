@@ -14,6 +14,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
 use crate::base::lang::Lang;
 use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::tokens::folded;
 use crate::parse::trace::TraceKind;
 use crate::rules::Rules;
 
@@ -24,6 +25,8 @@ pub(crate) struct Query {
     pub conditions: Vec<(String, String)>,
     /// Rules that must have applied.
     pub rules: Vec<String>,
+    /// Words that the request must hold.
+    pub texts: Vec<String>,
     pub since: Option<Timestamp>,
     pub until: Option<Timestamp>,
 }
@@ -37,7 +40,7 @@ pub(crate) struct Searched {
     pub matched: usize,
     /// How many lines held no record.
     pub skipped: usize,
-    /// The first few of those lines, and fields that no record has.
+    /// The first few of those lines, fields and rules that no record has, and whether the rules have changed.
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -57,6 +60,7 @@ impl Query {
             .iter()
             .map(|(field, _)| field.as_str())
             .collect();
+        let (mut unapplied, mut outdated) = (Vec::from_iter(&self.rules), 0);
         for input in inputs {
             let mut faults = Skipped::default();
             input.read(requests::DEFAULT_PACK, &mut skipped, |entry| {
@@ -69,10 +73,12 @@ impl Query {
                 };
                 searched.records += 1;
                 unseen.retain(|field| logged.values_of(field).is_empty());
+                unapplied.retain(|rule| !logged.applied(rule));
                 if !self.picks(&logged) {
                     return Ok(());
                 }
                 searched.matched += 1;
+                outdated += usize::from(logged.stamp.rules != rules.digest());
                 each(logged)
             })?;
             skipped.join(faults);
@@ -87,6 +93,12 @@ impl Query {
             .iter()
             .map(|field| Problem::warning(msg!("audit.unknown_field", value = field)));
         skipped.problems.extend(unknown);
+        let unapplied = unapplied
+            .iter()
+            .map(|rule| Problem::warning(msg!("audit.unknown_rule", value = rule)));
+        let outdated =
+            (outdated > 0).then(|| Problem::note(msg!("audit.other_rules", count = outdated)));
+        skipped.problems.extend(unapplied.chain(outdated));
         searched.skipped = skipped.count;
         searched.warnings = rules.messages(lang).diagnose_all(&skipped.problems);
         Ok(searched)
@@ -99,19 +111,22 @@ impl Query {
                 members.any(|member| plain(member).eq_ignore_ascii_case(wanted))
             })
         };
-        let applied = |rule: &String| {
-            let mut entries = logged.account.trace.iter().map(|step| &step.entry);
-            entries.any(|entry| entry.kind != TraceKind::Lost && entry.rule.as_ref() == Some(rule))
-        };
+        let says = |text: &String| folded(&logged.account.input).contains(&folded(text));
         let time = logged.instant;
         self.since.is_none_or(|since| since <= time)
             && self.until.is_none_or(|until| time <= until)
             && self.conditions.iter().all(holds)
-            && self.rules.iter().all(applied)
+            && self.rules.iter().all(|rule| logged.applied(rule))
+            && self.texts.iter().all(says)
     }
 }
 
 impl Logged {
+    fn applied(&self, rule: &String) -> bool {
+        let mut entries = self.account.trace.iter().map(|step| &step.entry);
+        entries.any(|entry| entry.kind != TraceKind::Lost && entry.rule.as_ref() == Some(rule))
+    }
+
     /// A value that it came to, or else a key of its record, or else what its trace gave the field.
     fn values_of(&self, field: &str) -> Vec<Json> {
         let account = &self.account;

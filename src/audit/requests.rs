@@ -1,9 +1,10 @@
 //! Reading requests a line at a time: from an audit log, a baseline, JSON lines or plain text.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use flate2::bufread::MultiGzDecoder;
+use schemars::JsonSchema;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -30,10 +31,13 @@ pub(crate) struct Input {
 }
 
 /// A request to a pack: all that its reading depends on, but for the rules.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 pub(crate) struct Key {
+    /// The pack that reads it.
     pub pack: String,
+    /// The request.
     pub input: String,
+    /// The answers that followed it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub answers: Vec<String>,
     #[serde(flatten)]
@@ -161,9 +165,7 @@ impl Input {
     pub fn stored(name: &Path, stream: impl Read + 'static) -> Result<Self, Error> {
         const GZIP: [u8; 2] = [0x1f, 0x8b];
         let mut stream = BufReader::new(stream);
-        let start = stream
-            .fill_buf()
-            .map_err(|source| unreadable(name, source))?;
+        let start = stream.fill_buf().map_err(Error::reading(name))?;
         let mut input = if start.starts_with(&GZIP) {
             Self::new(name, MultiGzDecoder::new(stream))
         } else {
@@ -203,18 +205,13 @@ impl Input {
         bytes.clear();
         let mut limited = self.stream.by_ref().take(LOG_LINE_BYTES as u64 + 1);
         let read = limited.read_until(b'\n', bytes);
-        let length = read.map_err(|source| unreadable(&self.name, source))?;
+        let length = read.map_err(Error::reading(&self.name))?;
         if length > LOG_LINE_BYTES {
             let message = msg!("audit.line_too_long", limit = LOG_LINE_BYTES >> 20);
             return Err(at(Problem::error(message), &self.name, number).into());
         }
         Ok(length > 0)
     }
-}
-
-fn unreadable(name: &Path, source: io::Error) -> Error {
-    let path = name.into();
-    Error::Read { path, source }
 }
 
 /// A line's request, or `None` for a blank or a comment. A warning costs this line alone.

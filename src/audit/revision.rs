@@ -19,16 +19,18 @@ pub(crate) struct Places<'a> {
 /// The built-in rules under the overlays of each base.
 pub(crate) fn load(bases: &[PathBuf], places: &Places<'_>) -> Result<Rules, Error> {
     let (mut folders, mut checkouts) = (Vec::new(), Vec::new());
+    let mut layers = Layers::new();
     for base in bases {
         if base.is_dir() {
             folders.extend(places.in_folder(base)?);
         } else {
             let checkout = check_out(base, places)?;
             folders.extend(places.in_checkout(checkout.path()));
+            layers = layers.naming(checkout.path(), base.display().to_string());
             checkouts.push(checkout);
         }
     }
-    Rules::load(&folders.into_iter().fold(Layers::new(), Layers::folder))
+    Rules::load(&folders.into_iter().fold(layers, Layers::folder))
 }
 
 impl Places<'_> {

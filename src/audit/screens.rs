@@ -225,12 +225,16 @@ impl Change {
         })
     }
 
+    pub(crate) fn times(&self) -> String {
+        let times = (self.count > 1).then(|| format!(" ×{}", self.count));
+        times.unwrap_or_default()
+    }
+
     fn screen(&self, messages: Messages<'_>) -> String {
         let kind = self.kind(messages);
         let arrowed = |[name, old, new]: [String; 3]| vec![name, old, "→".into(), new];
         let differences = Vec::from_iter(self.differences(messages).into_iter().map(arrowed));
-        let times = (self.count > 1).then(|| format!(" ×{}", self.count));
-        let input = excerpt(&self.input, REQUEST_CHARS);
+        let input = excerpt(&self.key.input, REQUEST_CHARS);
         let mut causes: Vec<_> = self
             .causes
             .iter()
@@ -241,8 +245,8 @@ impl Change {
         }
         format!(
             "{kind} [{}]{}: {input}\n{}{}",
-            self.pack,
-            times.unwrap_or_default(),
+            self.key.pack,
+            self.times(),
             table(&differences, 2),
             table(&causes, 2)
         )
@@ -259,7 +263,12 @@ impl Change {
             readings.flat_map(|reading| reading.values.keys()).collect();
         let values = fields.into_iter().map(|field| {
             row(field.clone(), &|reading| {
-                reading.values.get(field).map(ToString::to_string)
+                let value = reading.values.get(field).map(ToString::to_string);
+                value.or_else(|| {
+                    self.before
+                        .as_ref()
+                        .map(|_| messages.label("diff.unstated"))
+                })
             })
         });
         let level =
@@ -270,7 +279,7 @@ impl Change {
             }),
             row(messages.label("diff.level"), &level),
         ];
-        let answers = self.answers.iter().enumerate().map(|(index, answer)| {
+        let answers = self.key.answers.iter().enumerate().map(|(index, answer)| {
             let name = format!("> {}", excerpt(answer, CELL_CHARS));
             row(name, &|reading| {
                 reading.answers.get(index).map(Reply::summary)
@@ -304,15 +313,25 @@ impl Reply {
 }
 
 impl Cause {
+    /// Its rule, after a sign for how its part has changed.
+    pub(crate) fn signed(&self) -> String {
+        let sign = match self.kind {
+            CauseKind::Gained => '+',
+            CauseKind::Lost => '-',
+            CauseKind::Altered => '~',
+        };
+        format!("{sign} {}", self.matched.rule)
+    }
+
     fn row(&self, messages: Messages<'_>) -> Vec<String> {
-        let (sign, key) = match self.kind {
-            CauseKind::Gained => ('+', "diff.gained"),
-            CauseKind::Lost => ('-', "diff.lost"),
-            CauseKind::Altered => ('~', "diff.altered"),
+        let key = match self.kind {
+            CauseKind::Gained => "diff.gained",
+            CauseKind::Lost => "diff.lost",
+            CauseKind::Altered => "diff.altered",
         };
         let words = excerpt(&self.matched.text, CELL_CHARS);
         vec![
-            format!("{sign} {}", self.matched.rule),
+            self.signed(),
             messages.text(msg!(key, words = words, effect = self.matched.effect)),
             self.source.clone().unwrap_or_default(),
         ]

@@ -10,7 +10,7 @@ use crate::engine::context::{Context, Name, Traits};
 use crate::pack::Pack;
 use crate::pack::format::table::Kind;
 use crate::pack::item::{Item, Scalar};
-use crate::pack::text::tokens::Tokens;
+use crate::pack::text::tokens::folded;
 use crate::parse::given::{Keys, Lists};
 use crate::parse::value::Value;
 
@@ -41,16 +41,12 @@ impl Setting {
 
     /// Of long lists, only the names that stand in what was `said`.
     pub(super) fn of(context: &Context, pack: Option<&Pack>, said: &str) -> Self {
-        let fold = |text: &str| {
-            let tokens = Tokens::of(text);
-            String::from_iter((0..tokens.list.len()).map(|at| tokens.text(at)))
-        };
-        let said = std::cell::LazyCell::new(|| fold(said));
+        let said = std::cell::LazyCell::new(|| folded(said));
         let is_said = |name: &&Name| {
             name.aliases
                 .iter()
                 .chain([&name.text])
-                .any(|text| said.contains(&fold(text)))
+                .any(|text| said.contains(&folded(text)))
         };
         let entry = |name: &Name| json!({"text": name.text, "value": value(&name.value), "aliases": name.aliases, "context": keys(&name.traits)});
         let lists = context.lists.iter().map(|(list, names)| {

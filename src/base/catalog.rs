@@ -124,20 +124,15 @@ impl<'a> Messages<'a> {
             .or_else(|| builtin(MESSAGES, key).map(in_lang))
     }
 
-    /// Every built-in key that begins with `prefix`, and its wording.
-    pub fn under(self, prefix: &str) -> impl Iterator<Item = (&'static str, &'a str)> {
-        let keys = MESSAGES
-            .iter()
-            .filter(move |(key, _)| key.starts_with(prefix));
-        keys.filter_map(move |&(key, _)| Some((key, self.find(key)?)))
-    }
-
-    /// Each built-in message under `prefix`, as its English and its wording in force.
-    pub fn translations(self, prefix: &str) -> impl Iterator<Item = (&'static str, &'a str)> {
+    /// Each built-in message whose key begins with `prefix`: its key, its English, and its wording in force.
+    pub fn under(
+        self,
+        prefix: &str,
+    ) -> impl Iterator<Item = (&'static str, &'static str, &'a str)> {
         let under = MESSAGES
             .iter()
             .filter(move |(key, _)| key.starts_with(prefix));
-        under.filter_map(move |&(key, (english, _))| Some((english, self.find(key)?)))
+        under.filter_map(move |&(key, (english, _))| Some((key, english, self.find(key)?)))
     }
 
     /// A message that has no placeholders.

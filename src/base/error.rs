@@ -1,7 +1,7 @@
 //! The library's error type.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::catalog::{Catalog, Messages};
 use super::lang::Lang;
@@ -47,6 +47,22 @@ pub struct Problems(pub(crate) Vec<Problem>);
 impl Error {
     pub(crate) fn invalid(problems: Vec<Problem>) -> Self {
         Self::Invalid(Problems(problems))
+    }
+
+    /// For `map_err`.
+    pub(crate) fn reading<P: AsRef<Path> + ?Sized>(path: &P) -> impl Fn(io::Error) -> Self + Copy {
+        move |source| Self::Read {
+            path: path.as_ref().into(),
+            source,
+        }
+    }
+
+    /// For `map_err`.
+    pub(crate) fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |source| Self::Write {
+            path: path.into(),
+            source,
+        }
     }
 
     pub(crate) fn problems(&self) -> Vec<Problem> {

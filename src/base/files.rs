@@ -15,10 +15,7 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
 }
 
 pub(crate) fn open(path: &Path) -> Result<File, Error> {
-    File::open(path).map_err(|source| Error::Read {
-        path: path.into(),
-        source,
-    })
+    File::open(path).map_err(Error::reading(path))
 }
 
 /// Reads a text file: UTF-8 or what its BOM says, with every line end as `\n`.
@@ -34,10 +31,7 @@ pub(crate) fn read_stream(stream: impl Read, name: &Path) -> Result<Source, Erro
 fn read_limited(stream: impl Read, path: &Path) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     let read = stream.take(FILE_BYTES + 1).read_to_end(&mut bytes);
-    read.map_err(|source| Error::Read {
-        path: path.into(),
-        source,
-    })?;
+    read.map_err(Error::reading(path))?;
     if bytes.len() as u64 > FILE_BYTES {
         let problem = Problem::error(msg!("file.too_large", limit = FILE_BYTES >> 20));
         return Err(problem.in_file(path.display().to_string()).into());

@@ -42,10 +42,7 @@ pub(crate) fn whole(path: &Path, bytes: impl AsRef<[u8]>, existing: Existing) ->
         Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists && path.exists() => {
             Err(Error::Exists { path: path.into() })
         }
-        written => written.map_err(|source| Error::Write {
-            path: path.into(),
-            source,
-        }),
+        written => written.map_err(Error::writing(path)),
     }
 }
 

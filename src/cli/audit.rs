@@ -88,6 +88,9 @@ pub(super) struct QueryArgs {
     /// Only requests in which this rule applied (repeatable)
     #[arg(long = "rule", value_name = "ID")]
     applied: Vec<String>,
+    /// Only requests that hold these words (repeatable)
+    #[arg(long = "text", value_name = "WORDS")]
+    texts: Vec<String>,
     /// From this time: 2026-03-01, 2026-03-01T09:00, 2026-03-01T09:00Z, or 7d for so long ago
     #[arg(long, value_name = "TIME", value_parser = period)]
     since: Option<(Timestamp, Timestamp)>,
@@ -161,6 +164,7 @@ impl QueryArgs {
         let query = Query {
             conditions: self.conditions.clone(),
             rules: self.applied.clone(),
+            texts: self.texts.clone(),
             since: self.since.map(|(first, _)| first),
             until: self.until.map(|(_, last)| last),
         };

@@ -92,10 +92,7 @@ pub(super) fn run(
     let mut input = lines::of(io::stdin().lock());
     let mut output = Output::default();
     let (mut bytes, mut line) = (Vec::new(), Line::default());
-    while next_lines(&mut input, &mut bytes).map_err(|source| Error::Read {
-        path: "<stdin>".into(),
-        source,
-    })? {
+    while next_lines(&mut input, &mut bytes).map_err(Error::reading("<stdin>"))? {
         context.refresh();
         for bytes in split_lines(&bytes) {
             context.take_up_rules();

@@ -9,9 +9,9 @@ use super::context::{Context, Format, read_argument};
 use crate::base::error::Error;
 use crate::base::layout::table;
 use crate::decision::{Agenda, Answer, Step, report};
-use crate::pack::text::problem::msg;
-use crate::parse::conversation::{Deciding, hold};
-use crate::rules::Messages;
+use crate::pack::text::problem::{Problem, msg};
+use crate::parse::conversation::{Conversation, Prompt, hold};
+use crate::rules::{Messages, Rules};
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Command {
@@ -108,4 +108,44 @@ fn outcome(answers: &[Answer], complete: bool, messages: Messages<'_>) -> String
     };
     let rows: Vec<_> = answers.iter().map(row).collect();
     format!("{}\n{}", messages.text(heading), table(&rows, 2))
+}
+
+/// A file of problems. Its questions are its own, so no edit to the rules changes them.
+struct Deciding<'a> {
+    agenda: Agenda<'a>,
+    messages: Messages<'a>,
+    refusal: Option<Problem>,
+}
+
+impl<'a> Deciding<'a> {
+    fn new(agenda: Agenda<'a>, messages: Messages<'a>) -> Self {
+        Self {
+            agenda,
+            messages,
+            refusal: None,
+        }
+    }
+}
+
+impl Conversation for Deciding<'_> {
+    fn take_given(&mut self, answers: &[String]) -> Result<(), Error> {
+        self.agenda.answer_all(answers)
+    }
+
+    fn prompt(&self) -> Option<Prompt> {
+        let decision = self.agenda.decision(None, self.messages.lang)?;
+        let count = decision.options.len();
+        Some(Prompt {
+            screen: decision.screen(self.messages),
+            notices: self.messages.diagnose_all(self.refusal.as_slice()),
+            question: String::new(),
+            line: (self.messages).text(msg!("decision.plan.prompt", count = count)),
+        })
+    }
+
+    fn take_typed(&mut self, line: &str, _: &Rules) -> Result<bool, Error> {
+        let answered = (!line.trim().is_empty()).then(|| self.agenda.answer(line));
+        self.refusal = answered.and_then(Result::err).map(Problem::warning);
+        Ok(true)
+    }
 }

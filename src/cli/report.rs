@@ -16,13 +16,13 @@ pub(super) fn render(diagnostics: &[Diagnostic], messages: Messages<'_>) -> Stri
 }
 
 fn render_one(diagnostic: &Diagnostic, messages: Messages<'_>) -> String {
-    let (level, name) = match diagnostic.severity {
-        Severity::Error => (Level::ERROR, "severity.error"),
-        Severity::Warning => (Level::WARNING, "severity.warning"),
-        Severity::Note => (Level::NOTE, "severity.note"),
+    let level = match diagnostic.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
     };
     let title = level
-        .with_name(messages.label(name))
+        .with_name(messages.label(diagnostic.severity.key()))
         .primary_title(printable(&diagnostic.message));
     let mut group = Group::with_title(title);
     let path = diagnostic

@@ -13,7 +13,9 @@ const LABELS: &str = "help.label.";
 
 pub(super) fn translate(help: &str, messages: Messages<'_>) -> String {
     let pairs = |prefix| -> Vec<_> {
-        let pairs = messages.translations(prefix);
+        let pairs = messages
+            .under(prefix)
+            .map(|(_, english, wording)| (english, wording));
         pairs
             .map(|(english, said)| (english, one_line(said)))
             .collect()

@@ -78,7 +78,7 @@ impl Score {
     };
 
     pub(crate) fn new(score: f64, thresholds: Thresholds) -> Self {
-        let score = (score.clamp(0.0, 1.0) * 100.0).round() / 100.0;
+        let score = super::weigh::rounded(score.clamp(0.0, 1.0));
         let level = match score {
             _ if score >= thresholds.high => Level::High,
             _ if score >= thresholds.medium => Level::Medium,

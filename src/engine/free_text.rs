@@ -69,7 +69,11 @@ fn afterthought(
     let is_break = |at: usize| rules_at(at).any(|rule| rule.role == Role::Cue(Cue::Break));
     let condition = (text.start + 1..text.end).find(|&at| {
         (!is_announced || is_break(at - 1))
-            && rules_at(at).any(|rule| rule.role == Role::Doubt && !rule.harmless_in_aside && rule.doubt != Some(Cause::UNKNOWN_WORDS))
+            && rules_at(at).any(|rule| {
+                rule.role == Role::Doubt
+                    && !rule.harmless_in_aside
+                    && rule.doubt != Some(Cause::UNKNOWN_WORDS)
+            })
     });
     let condition = condition.map(|at| at..text.end);
     condition.or_else(|| objection(reading, pack, lead, text))

@@ -315,7 +315,7 @@ impl Doubt {
         }
     }
 
-    fn binding(cause: Cause, bytes: Range<usize>, field: Option<FieldId>) -> Self {
+    pub fn binding(cause: Cause, bytes: Range<usize>, field: Option<FieldId>) -> Self {
         Self {
             is_binding: true,
             ..Self::new(cause, bytes, field)

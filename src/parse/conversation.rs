@@ -1,13 +1,11 @@
-//! The one loop of questions and answers, and how `parse` and `decide` take part in it.
+//! The one loop of questions and answers, and how `parse` takes part in it.
 //!
 //! A program gives all its answers at once, and a person is asked one question at a time.
 
 use super::{Parsed, Parser, Status};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Error;
-use crate::decision::Agenda;
-use crate::pack::text::problem::{Problem, msg};
-use crate::rules::{Messages, Rules};
+use crate::rules::Rules;
 
 /// What a person is shown before one answer.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -153,45 +151,5 @@ impl Conversation for Parsing<'_> {
             }
         }
         Ok(holds || self.question().is_none())
-    }
-}
-
-/// A file of problems. Its questions are its own, so no edit to the rules changes them.
-pub(crate) struct Deciding<'a> {
-    pub agenda: Agenda<'a>,
-    messages: Messages<'a>,
-    refusal: Option<Problem>,
-}
-
-impl<'a> Deciding<'a> {
-    pub fn new(agenda: Agenda<'a>, messages: Messages<'a>) -> Self {
-        Self {
-            agenda,
-            messages,
-            refusal: None,
-        }
-    }
-}
-
-impl Conversation for Deciding<'_> {
-    fn take_given(&mut self, answers: &[String]) -> Result<(), Error> {
-        self.agenda.answer_all(answers)
-    }
-
-    fn prompt(&self) -> Option<Prompt> {
-        let decision = self.agenda.decision(None, self.messages.lang)?;
-        let count = decision.options.len();
-        Some(Prompt {
-            screen: decision.screen(self.messages),
-            notices: self.messages.diagnose_all(self.refusal.as_slice()),
-            question: String::new(),
-            line: (self.messages).text(msg!("decision.plan.prompt", count = count)),
-        })
-    }
-
-    fn take_typed(&mut self, line: &str, _: &Rules) -> Result<bool, Error> {
-        let answered = (!line.trim().is_empty()).then(|| self.agenda.answer(line));
-        self.refusal = answered.and_then(Result::err).map(Problem::warning);
-        Ok(true)
     }
 }

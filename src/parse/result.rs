@@ -104,7 +104,10 @@ impl Parser {
         let problems = self.rules.passed_over().iter().chain(&self.problems);
         let reminders = request.holding_checks();
         let reminders = reminders.map(|check| check.reminder(self.messages()));
-        let problems = problems.cloned().chain(reminders).chain(request.lacking_lists());
+        let problems = problems
+            .cloned()
+            .chain(reminders)
+            .chain(request.lacking_lists());
         let (errors, warnings) = problems
             .map(|problem| self.messages().diagnose(&problem))
             .partition(|found| found.severity == crate::Severity::Error);

@@ -32,19 +32,17 @@ pub enum Value {
 impl Value {
     /// The boolean, if it is one.
     pub fn as_bool(&self) -> Option<bool> {
-        if let Self::Bool(value) = self {
-            Some(*value)
-        } else {
-            None
+        match self {
+            Self::Bool(value) => Some(*value),
+            _ => None,
         }
     }
 
     /// The number, if it is one.
     pub fn as_int(&self) -> Option<i64> {
-        if let Self::Int(value) = self {
-            Some(*value)
-        } else {
-            None
+        match self {
+            Self::Int(value) => Some(*value),
+            _ => None,
         }
     }
 
@@ -59,10 +57,9 @@ impl Value {
 
     /// The text, if it is one.
     pub fn as_str(&self) -> Option<&str> {
-        if let Self::Text(value) = self {
-            Some(value)
-        } else {
-            None
+        match self {
+            Self::Text(value) => Some(value),
+            _ => None,
         }
     }
 

@@ -56,10 +56,7 @@ impl Root {
     /// Fails unless `path` is a folder that can be read.
     pub fn open(path: &Path) -> Result<Self, Error> {
         let folder = fs::read_dir(path).and_then(|_| fs::canonicalize(path));
-        folder.map(Self).map_err(|source| Error::Read {
-            path: path.into(),
-            source,
-        })
+        folder.map(Self).map_err(Error::reading(path))
     }
 
     /// For a project with no state of its own, the folder that a workspace above it keeps for it.

@@ -13,6 +13,7 @@ use crate::base::error::Error;
 use crate::base::files::{read_source, read_stream};
 use crate::base::write::is_stream;
 use crate::pack::text::problem::{Problem, msg};
+use crate::pack::text::source::Source;
 
 /// Where a project keeps its overlay.
 pub(crate) const PROJECT_FOLDER: &str = ".yitu/rules";
@@ -31,6 +32,8 @@ pub struct Layers {
     texts: Vec<(String, String)>,
     /// The working folder that relative paths start from, by name: it may be deleted and made again.
     home: Option<PathBuf>,
+    /// Temporary folders, each with what stands for it in the names of its tables.
+    copies: Vec<(PathBuf, String)>,
 }
 
 impl Layers {
@@ -72,6 +75,12 @@ impl Layers {
     /// ```
     pub fn table(mut self, pack: impl Into<String>, text: impl Into<String>) -> Self {
         self.texts.push((pack.into(), text.into()));
+        self
+    }
+
+    /// Names the tables under the temporary folder `root` as `name:path`.
+    pub(crate) fn naming(mut self, root: &Path, name: String) -> Self {
+        self.copies.push((root.into(), name));
         self
     }
 
@@ -156,6 +165,14 @@ impl Layers {
                     );
                 } else if path.extension().is_none() {
                     problems.extend(broken_link(&path));
+                }
+            }
+        }
+        for (root, name) in &self.copies {
+            for file in &mut files {
+                if let Ok(path) = Path::new(&file.source.name).strip_prefix(root) {
+                    let name = format!("{name}:{}", path.display());
+                    file.source = Arc::new(Source::new(name, &file.source.text));
                 }
             }
         }

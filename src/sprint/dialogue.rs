@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::plan::Wish;
 use super::project::Project;
 use super::result::{ParseSource, Status};
 use super::session::{Phase, Session};
 use super::turn::Turn;
+use super::wish::Wish;
 use crate::base::layout::excerpt;
 use crate::base::limits::REQUEST_BYTES;
 use crate::engine::{Firmness, Origin, Reading, Statement};

@@ -2,8 +2,9 @@
 
 use super::board::{Board, Skip};
 use super::commands::Speller;
-use super::plan::{Plan, Wish};
+use super::plan::Plan;
 use super::project::Loaded;
+use super::wish::Wish;
 use crate::base::layout::{excerpt, is_unsafe};
 use crate::pack::field::INVALID;
 use crate::pack::item::Scalar;

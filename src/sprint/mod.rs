@@ -45,6 +45,7 @@ mod targets;
 #[cfg(test)]
 mod tests;
 mod turn;
+mod wish;
 
 pub use board::Board;
 pub use commands::Command;

@@ -5,11 +5,11 @@
 use std::ops::Range;
 
 use super::board::{Board, Class, Filter, Story, Target, listing};
-use super::plan::Wish;
 use super::project::Loaded;
 use super::spec::ALL;
 use super::stages::Stages;
 use super::turn::Turn;
+use super::wish::Wish;
 use crate::base::layout::excerpt;
 use crate::engine::{Doubt, Fate, Firmness, Reading, Statement};
 use crate::pack::field::FieldId;
@@ -222,10 +222,9 @@ impl Wish {
                     .stated(fields.filter)
                     .any(|said| said.item.value.as_text() == Some(ALL));
             if is_named || is_rerun || story.is_none_or(|story| story.class != Class::Done) {
-                reading.doubts.push(Doubt {
-                    is_binding: true,
-                    ..Doubt::new(project.pack.cause(SAID_DONE), bytes, None)
-                });
+                reading
+                    .doubts
+                    .push(Doubt::binding(project.pack.cause(SAID_DONE), bytes, None));
             }
         }
         Ok(left

@@ -123,15 +123,12 @@ impl Turn {
             .filter(is_firm)
             .any(|it| fields.include.has(it.field) || fields.narrows(it.field));
         let wants_stories = is_everything && !names_target;
-        let doubt = |cause| Doubt {
-            is_binding: true,
-            ..Doubt::new(cause, said.bytes.clone(), None)
-        };
+        let doubt = |cause| Doubt::binding(cause, said.bytes.clone(), None);
         let Some(previous) = &project.previous else {
             if wants_stories && self.answer == 0 {
                 let words = excerpt(self.request.words(&said.bytes), 60);
                 return Err(Problem::error(msg!("sprint.no_previous", words = words))
-                    .kind(super::plan::NOT_UNDERSTOOD));
+                    .kind(super::wish::NOT_UNDERSTOOD));
             }
             reading.doubts.push(doubt(project.pack.cause(NO_PREVIOUS)));
             return Ok(());

@@ -7,10 +7,10 @@ use std::ops::Range;
 use super::board::{Board, Filter, Skip, Target};
 use super::names::UNSURE_NAME;
 use super::narrow::SAID_DONE;
-use super::plan::{UNKNOWN_STORY, Wish};
 use super::previous::NO_PREVIOUS;
 use super::project::Loaded;
 use super::stages::Stage;
+use super::wish::{UNKNOWN_STORY, Wish};
 use crate::engine::{Doubt, Statement};
 use crate::pack::field::FieldId;
 use crate::pack::item::Scalar;
@@ -176,10 +176,9 @@ impl Wish {
     }
 
     fn raise(&mut self, turn: usize, raised: Vec<Raised>, pack: &Pack) {
-        let doubts = raised.into_iter().map(|(cause, bytes, field)| Doubt {
-            is_binding: true,
-            ..Doubt::new(pack.cause(cause), bytes, field)
-        });
+        let doubts = raised
+            .into_iter()
+            .map(|(cause, bytes, field)| Doubt::binding(pack.cause(cause), bytes, field));
         self.turns[turn].request.reading.doubts.extend(doubts);
     }
 

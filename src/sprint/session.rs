@@ -2,10 +2,11 @@
 
 use super::board::Board;
 use super::guide::Step;
-use super::plan::{NOT_UNDERSTOOD, Plan, Wish};
+use super::plan::Plan;
 use super::project::{Loaded, Project};
 use super::result::{ParseSource, Status};
 use super::turn::Turn;
+use super::wish::{NOT_UNDERSTOOD, Wish};
 use crate::base::lang::Lang;
 use crate::base::layout::excerpt;
 use crate::engine::Doubt;

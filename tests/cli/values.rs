@@ -124,7 +124,11 @@ fn a_missing_list_and_a_word_against_a_number_are_named() {
     assert!(run.stderr.contains("the list `host`"), "{}", run.stderr);
 
     let run = sandbox.run(&["parse", "ops", "scale to 5 dozenish", "--why-not", "scale"]);
-    assert!(run.stdout.contains("“dozenish” stands against its number"), "{}", run.stdout);
+    assert!(
+        run.stdout.contains("“dozenish” stands against its number"),
+        "{}",
+        run.stdout
+    );
 }
 
 #[test]

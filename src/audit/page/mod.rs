@@ -127,28 +127,30 @@ pub(crate) fn of_diff(
     lang: Option<Lang>,
 ) -> (String, Option<Problem>) {
     let (mut then, mut now) = (Phrases::default(), Phrases::default());
-    let side =
-        |change: &Change, reading: &Reading, rules: Option<&Rules>, phrases: &mut Phrases| {
-            let rules = rules.filter(|_| change.setting == Setting::default());
-            let read = rules.and_then(|rules| {
-                Account::read(
-                    rules,
-                    &change.pack,
-                    &change.input,
-                    lang.unwrap_or_default(),
-                    phrases,
-                )
-                .ok()
-            });
-            read.unwrap_or_else(|| Account::of_reading(&change.pack, &change.input, reading))
-        };
+    let side = |change: &Change,
+                reading: &Reading,
+                rules: Option<&Rules>,
+                phrases: &mut Phrases| {
+        let rules = rules.filter(|_| change.key.setting == Setting::default());
+        let read = rules.and_then(|rules| {
+            Account::read(
+                rules,
+                &change.key.pack,
+                &change.key.input,
+                lang.unwrap_or_default(),
+                phrases,
+            )
+            .ok()
+        });
+        read.unwrap_or_else(|| Account::of_reading(&change.key.pack, &change.key.input, reading))
+    };
     let (mut changes, mut bytes) = (Vec::new(), 0);
     for change in diff.rereadings() {
         let differences = |lang| change.differences(rules.messages(lang));
         let shown = compact(json!({
             "kind": change.kind,
             "count": change.count,
-            "answers": change.answers,
+            "answers": change.key.answers,
             "causes": change.causes,
             "differences": {"en": differences(Lang::En), "zh": differences(Lang::Zh)},
             "before": change.before.as_ref().map(|old| side(change, old, base, &mut then)),
@@ -222,7 +224,8 @@ fn html(about: Json, items: &[String], rules: &Rules, lang: Option<Lang>) -> Str
     let words = |lang| {
         let all = MESSAGES
             .iter()
-            .flat_map(|prefix| rules.messages(lang).under(prefix));
+            .flat_map(|prefix| rules.messages(lang).under(prefix))
+            .map(|(key, _, wording)| (key, wording));
         Map::from_iter(all.map(|(key, wording)| (key.into(), wording.into())))
     };
     let frame = json!({"lang": lang, "words": {"en": words(Lang::En), "zh": words(Lang::Zh)}});

@@ -45,10 +45,7 @@ pub(super) struct Root(PathBuf);
 impl Root {
     /// Makes `folder` the working folder, so that paths in calls and in results start from it.
     pub fn enter(folder: &Path, context: &mut Context) -> Result<Self, Error> {
-        let unreadable = |source| Error::Read {
-            path: folder.into(),
-            source,
-        };
+        let unreadable = Error::reading(folder);
         for overlay in &mut context.args.rules {
             *overlay = path::absolute(&overlay).map_err(unreadable)?;
         }

@@ -66,11 +66,12 @@ pub(super) fn of_diff(diff: &Diff, severity: Severity, messages: Messages<'_>) -
     let changes = diff.rereadings().map(|change| {
         let differences = change.differences(messages).into_iter();
         let differences = differences.map(|[name, old, new]| format!("{name}: {old} → {new}"));
+        let causes = change.causes.iter().take(3).map(|cause| cause.signed());
         let message = msg!(
             "diff.reading_changed",
             kind = change.kind(messages),
-            input = excerpt(&change.input, 200),
-            differences = messages.join(differences)
+            input = excerpt(&change.key.input, 200),
+            differences = messages.join(differences.chain(causes))
         );
         finding(
             severity,

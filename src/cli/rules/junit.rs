@@ -30,10 +30,7 @@ pub(super) fn write(
         faults: error.problems(),
     });
     let outcomes = trial.map_or(unloaded.as_slice(), |trial| &trial.outcomes);
-    let xml = document(outcomes, messages).map_err(|source| Error::Write {
-        path: path.into(),
-        source,
-    })?;
+    let xml = document(outcomes, messages).map_err(Error::writing(path))?;
     let mut start = Vec::new();
     let is_report = path.is_file()
         && files::open(path)?

@@ -4,7 +4,7 @@ use crate::audit::diff::Diff;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::layout::excerpt;
 use crate::base::limits::SUMMARY_ROWS;
-use crate::pack::text::problem::{Severity, msg};
+use crate::pack::text::problem::msg;
 use crate::rules::Messages;
 use crate::workbench::report::Findings;
 
@@ -18,11 +18,7 @@ pub(super) fn of_findings(
     messages: Messages<'_>,
 ) -> String {
     let row = |found: &Diagnostic| {
-        let severity = match found.severity {
-            Severity::Error => "severity.error",
-            Severity::Warning => "severity.warning",
-            Severity::Note => "severity.note",
-        };
+        let severity = found.severity.key();
         let place = found
             .file
             .iter()
@@ -52,13 +48,13 @@ pub(super) fn of_diff(diff: &Diff, failed: bool, messages: Messages<'_>) -> Stri
         let differences = change.differences(messages).into_iter();
         let causes = change.causes.iter().take(3);
         [
-            format!("{} ×{}", change.kind(messages), change.count),
-            code(&change.input),
+            change.kind(messages) + &change.times(),
+            code(&change.key.input),
             lines(differences.map(|[name, old, new]| format!("{name}: {old} → {new}"))),
             lines(causes.map(|cause| {
                 format!(
                     "{} {}",
-                    cause.matched.rule,
+                    cause.signed(),
                     cause.source.as_deref().unwrap_or_default()
                 )
             })),

@@ -38,6 +38,17 @@ pub enum Severity {
     Note,
 }
 
+impl Severity {
+    /// The key of its name among the messages.
+    pub(crate) fn key(self) -> &'static str {
+        match self {
+            Self::Error => "severity.error",
+            Self::Warning => "severity.warning",
+            Self::Note => "severity.note",
+        }
+    }
+}
+
 /// One finding: what, where, and how to mend it.
 ///
 /// The mend is the message `KEY.help`, filled with the same values.

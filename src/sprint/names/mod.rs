@@ -124,9 +124,8 @@ impl Mentions {
         });
         let lost = self.0.values().zip(is_read).filter(|(_, is_read)| !is_read);
         unsure.extend(lost.map(|(mention, _)| mention.bytes.clone()));
-        reading.doubts.extend(unsure.into_iter().map(|bytes| Doubt {
-            is_binding: true,
-            ..Doubt::new(
+        reading.doubts.extend(unsure.into_iter().map(|bytes| {
+            Doubt::binding(
                 project.pack.cause(UNSURE_NAME),
                 bytes,
                 Some(fields.include.stories),

@@ -2,6 +2,7 @@
 
 use super::Job;
 use crate::engine::confidence::{Level, Score};
+use crate::engine::weigh::rounded;
 use crate::pack::Thresholds;
 use crate::pack::fitted::share;
 
@@ -103,7 +104,7 @@ impl HeldOut {
         Guess {
             is_right: outcome == self.outcome || outcome.is_some_and(|it| self.also.contains(&it)),
             is_stray: outcome.is_some() && self.outcome.is_none(),
-            share: (share * 100.0).round() / 100.0,
+            share: rounded(share),
             outcome,
         }
     }

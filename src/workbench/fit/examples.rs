@@ -68,11 +68,7 @@ impl Examples {
             bytes.clear();
             let mut limited = stream.by_ref().take(LOG_LINE_BYTES as u64 + 1);
             let read = limited.read_until(b'\n', &mut bytes);
-            let failure = |source| Error::Read {
-                path: path.into(),
-                source,
-            };
-            if read.map_err(failure)? == 0 {
+            if read.map_err(Error::reading(path))? == 0 {
                 break;
             }
             self.add_line(pack, &bytes).map_err(|message| {

@@ -55,7 +55,9 @@ pub(super) fn attempts(rule: RuleId, pack: &Pack, inquiry: Inquiry<'_>) -> Vec<A
         let words = inquiry.words(reading.tokens.bytes(found.tokens()));
         let mut attempt = Attempt::new(verdict, Some(words), by, inquiry.messages);
         if let Some(words) = won(found).and_then(|piece| judge.against_number(piece)) {
-            attempt.message += &inquiry.messages.text(msg!("why_not.against_number", words = words));
+            attempt.message += &inquiry
+                .messages
+                .text(msg!("why_not.against_number", words = words));
         }
         attempt
     };
@@ -144,11 +146,21 @@ impl Judge<'_> {
     /// Unread words next to a piece's number, which may be its unit, its sign or its multiplier.
     fn against_number(&self, index: usize) -> Option<String> {
         let reading = self.inquiry.reading;
-        let is_number = |said: &Statement| matches!(said.item.value, Scalar::Int(_) | Scalar::Decimal(_));
+        let is_number =
+            |said: &Statement| matches!(said.item.value, Scalar::Int(_) | Scalar::Decimal(_));
         reading.statements_of(index).find(|said| is_number(said))?;
-        let mut neighbours = [Some(index + 1), index.checked_sub(1)].into_iter().flatten();
-        let is_unread = |at: &usize| reading.pieces.get(*at).is_some_and(|it| it.role == Role::Unknown);
-        let words = self.inquiry.words(reading.bytes(neighbours.find(is_unread)?));
+        let mut neighbours = [Some(index + 1), index.checked_sub(1)]
+            .into_iter()
+            .flatten();
+        let is_unread = |at: &usize| {
+            reading
+                .pieces
+                .get(*at)
+                .is_some_and(|it| it.role == Role::Unknown)
+        };
+        let words = self
+            .inquiry
+            .words(reading.bytes(neighbours.find(is_unread)?));
         Some(excerpt(&words.text, 60))
     }
 
