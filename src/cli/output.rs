@@ -41,11 +41,18 @@ impl Context {
         result: &impl Serialize,
         text: impl FnOnce() -> String,
     ) -> Result<(), Error> {
-        let printed = match self.format() {
-            Format::Text => Ok(text()),
-            Format::Json => serde_json::to_string_pretty(result).map_err(io::Error::other),
-            Format::Yaml => serde_saphyr::to_string(result).map_err(io::Error::other),
-        };
+        match self.format() {
+            Format::Text => self.print_text(&text()),
+            _ => self.print_data(serde_json::to_value(result)),
+        }
+    }
+
+    /// Takes a tree and not each result's type, which would compile both writers once for each.
+    fn print_data(&self, data: serde_json::Result<serde_json::Value>) -> Result<(), Error> {
+        let printed = data.map_err(io::Error::other).and_then(|data| match self.format() {
+            Format::Yaml => serde_saphyr::to_string(&data).map_err(io::Error::other),
+            _ => Ok(format!("{data:#}")),
+        });
         self.print_text(&printed.map_err(stdout_error)?)
     }
 

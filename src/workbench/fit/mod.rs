@@ -56,7 +56,7 @@ impl Job {
         bar: 0.35,
         pair_rate: 0.5,
         high_right: 0.98,
-        strays: 0.05,
+        strays: 0.04,
     };
     /// Words must be able to speak against a remark as well, and pairs carry much of its sense.
     const REMARKS: Self = Self {
