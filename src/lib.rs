@@ -119,3 +119,6 @@ pub use parse::trace::{TraceEntry, TraceKind};
 pub use parse::value::Value;
 pub use rules::{Layers, LiveRules, Rules};
 pub use sprint::Board;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub use workbench::fuzzing;

@@ -146,6 +146,10 @@ impl Parts<'_> {
         };
         year.is_none_or(|year| (1000..3000).contains(&year))
             .then_some(())?;
+        // Beside a year, a month 13 or a day 45 is a mistake, and no other kind of number.
+        let mistaken = |month: i64, day: i64| {
+            (year.is_some() && month.max(day) < 100).then_some(Reckoned::Impossible)
+        };
         let year = year.or(is_shifted.then(|| base.year().into()));
         let either: Vec<i64> = self.each(Part::Either).collect();
         if let [first, second] = either[..] {
@@ -163,7 +167,7 @@ impl Parts<'_> {
                     Some(Reckoned::Sure(one) | Reckoned::Recurring(one, _)),
                     Some(Reckoned::Sure(other) | Reckoned::Recurring(other, _)),
                 ) if one != other => Some(Reckoned::Open(one, other)),
-                (one, other) => one.or(other),
+                (one, other) => one.or(other).or(mistaken(first, second)),
             };
         }
         let month = self.get(Part::Month);
@@ -172,6 +176,7 @@ impl Parts<'_> {
                 if let Some(month) = month.or(is_shifted.then(|| base.month().into())) =>
             {
                 self.day_of_year(today, year, month, day)
+                    .or(mistaken(month, day))
             }
             (Some(day), weekday) => day_of_month(today, day, weekday),
             (None, Some(weekday)) => self.weekday(base, weekday),

@@ -5,6 +5,8 @@ pub(crate) mod check;
 mod effect;
 pub(crate) mod fit;
 pub(crate) mod fmt;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod grammar;
 pub(crate) mod hassil;
 pub(crate) mod list;

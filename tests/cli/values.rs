@@ -96,6 +96,7 @@ fn what_is_vague_open_or_impossible_is_never_high() {
         "scale to 99999999999999999999",
         "due 3/4",
         "due 2026-02-30",
+        "due 2026-13-01",
         "wake at 7",
         "wake at 25:00",
         "promote from staging to vault",

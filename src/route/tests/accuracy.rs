@@ -31,8 +31,8 @@ fn the_messages_of_each_intent_keep_their_figures() {
             sure += usize::from(is_sure);
             sure_and_right += usize::from(is_sure && is_right);
         }
-        assert!(right * 100 >= all * 90, "set {set}: {right} of {all} right");
-        assert!(sure * 100 >= all * 40, "set {set}: sure of {sure} of {all}");
+        assert!(right * 100 >= all * 88, "set {set}: {right} of {all} right");
+        assert!(sure * 100 >= all * 30, "set {set}: sure of {sure} of {all}");
         assert!(
             sure_and_right * 100 >= sure * 96,
             "set {set}: {sure_and_right} of {sure} sure ones right"

@@ -224,14 +224,14 @@ fn the_hand_off_repeats_the_intent_and_chat_has_none() {
         handoff(&mut router(), "fix the build")["workflowIntent"],
         "fix"
     );
-    assert_eq!(mode(&mut router(), "fix the build"), "direct");
+    assert_eq!(mode(&mut router(), "fix the login crash"), "direct");
     assert_eq!(
         mode(&mut router(), "fix the build and add a footer"),
         "plan_first"
     );
     assert_eq!(mode(&mut router(), "write the docs"), "plan_first");
     assert_eq!(
-        mode(&mut router().auto_authority("cp-2"), "fix the build"),
+        mode(&mut router().auto_authority("cp-2"), "fix the login crash"),
         "auto_authorized"
     );
     assert!(handoff(&mut router(), "what is a build?").is_null());

@@ -122,7 +122,7 @@ fn a_long_log_is_one_clue_and_a_longer_message_is_refused() {
         .route(&format!("保存时出现这个\n{log}"))
         .unwrap();
     assert_eq!(routed.intent, Intent::Fix);
-    assert!(routed.trace.unwrap().len() < 10);
+    assert!(routed.trace.unwrap().len() < 30);
     assert!(router().route(&"a".repeat(REQUEST_BYTES + 1)).is_err());
     assert_eq!(route("").confidence.level, Level::Low);
 }

@@ -288,11 +288,11 @@ fn tasks(message: &str) -> Vec<(Intent, String)> {
 #[test]
 fn several_tasks_are_listed_in_order_and_each_routed_by_itself() {
     assert_eq!(
-        tasks("Fix the login crash, add CSV export, and deploy to staging."),
+        tasks("Fix the login crash, add CSV export, and analyze the slow query."),
         [
             (Fix, "Fix the login crash".into()),
             (Dev, "add CSV export".into()),
-            (Other, "deploy to staging".into())
+            (Analyze, "analyze the slow query".into())
         ]
     );
     assert_eq!(

@@ -122,7 +122,7 @@ fn the_values_of_an_aside_are_not_applied() {
         "run epic 4 because the client is strict",
         "run ~~epic 3~~ epic 4",
         "run epic 4 <!-- --e2e -->",
-        "跑 epic4，全组都在等",
+        "跑 epic4，全组都反对",
     ] {
         let sprint = with_yes(&PROJECT, request);
         assert_eq!(
