@@ -26,6 +26,9 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 
 /// [`printable`], with line breaks and tabs as spaces.
 pub(crate) fn one_line(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return text.into();
+    }
     printable(text).replace(['\n', '\t', '\u{2028}', '\u{2029}'], " ")
 }
 
@@ -39,7 +42,8 @@ pub(crate) fn visible(grapheme: &str) -> String {
 
 /// One line of at most `most` characters, with an ellipsis where it was cut.
 pub(crate) fn excerpt(text: &str, most: usize) -> String {
-    match text.grapheme_indices(true).nth(most) {
+    let may_be_cut = Some(text).filter(|text| text.len() > most);
+    match may_be_cut.and_then(|text| text.grapheme_indices(true).nth(most)) {
         Some((cut, _)) => one_line(&text[..cut]) + "…",
         None => one_line(text),
     }
@@ -58,24 +62,26 @@ pub(crate) fn width(text: &str) -> usize {
 
 /// Aligns rows in columns two spaces apart, each line after `indent` spaces.
 pub(crate) fn table(rows: &[Vec<String>], indent: usize) -> String {
-    let rows: Vec<Vec<String>> = rows
-        .iter()
-        .map(|row| row.iter().map(|cell| one_line(cell)).collect())
-        .collect();
+    let shown = |cell: &String| {
+        let cell = one_line(cell);
+        (width(&cell), cell)
+    };
+    let rows = Vec::from_iter(rows.iter().map(|row| Vec::from_iter(row.iter().map(shown))));
     let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
     for row in &rows {
-        for (most, cell) in widths.iter_mut().zip(row) {
-            *most = width(cell).max(*most);
+        for (most, (width, _)) in widths.iter_mut().zip(row) {
+            *most = *width.max(most);
         }
     }
     let mut text = String::new();
     for row in &rows {
-        let mut line = " ".repeat(indent);
-        for (cell, &column) in row.iter().zip(&widths).filter(|(_, column)| **column > 0) {
-            line += cell;
-            line += &" ".repeat(column - width(cell) + 2);
+        let (start, mut gap) = (text.len(), indent);
+        for ((width, cell), column) in row.iter().zip(&widths).filter(|(_, column)| **column > 0) {
+            text.extend(std::iter::repeat_n(' ', gap));
+            text += cell;
+            gap = column - width + 2;
         }
-        text += line.trim_end();
+        text.truncate(start + text[start..].trim_end().len());
         text.push('\n');
     }
     text

@@ -57,6 +57,10 @@ pub(super) struct Line {
 }
 
 impl Line {
+    pub fn gives_context(&self) -> bool {
+        self.now.is_some() || self.context.is_some() || self.lists.is_some()
+    }
+
     /// The context that it gives, over `base`. To other commands, these keys are the caller's own.
     pub fn context(&self, base: &crate::Context) -> Result<crate::Context, Error> {
         fn read<T: DeserializeOwned + Default>(

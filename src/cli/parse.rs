@@ -61,9 +61,13 @@ pub(super) fn run(args: &ParseArgs, context: &Context) -> Result<Exit, Error> {
     let given = args.given()?;
     let mut log = args.reading.log.open("parse", &args.pack, &args.lists)?;
     if let Some(lines) = args.reading.batch {
+        let mut is_stale = true;
         return batch::run(lines, context, |context, line, output| {
             parser.set_rules(&context.rules)?;
-            parser.set_context(line.context(&given)?);
+            if is_stale || line.gives_context() {
+                parser.set_context(line.context(&given)?);
+                is_stale = line.gives_context();
+            }
             let answers = line.answers.as_ref().unwrap_or(&args.answers);
             if answers.is_empty() && log.is_none() {
                 return output.add_with(line, |out| parser.parse_to_json(&line.text, out));

@@ -13,11 +13,15 @@ use crate::pack::weighing::Kinds;
 
 /// The clues of a message, before any scope has scaled them.
 pub(super) fn find(reading: &Reading, pack: &Pack) -> Vec<Clue> {
-    let heard_in = |it: Material| pack.weighing.listed(&format!("heard_in.{}", it.name()));
+    let heard_in = |it: Material| match reading.pasted.is_empty() {
+        true => 0,
+        false => pack.weighing.listed(&format!("heard_in.{}", it.name())),
+    };
     let mut list = List {
         pack,
         heard: Material::ALL.map(heard_in),
-        clues: Vec::new(),
+        stop: pack.weighing.kind("stop"),
+        clues: Vec::with_capacity(reading.pieces.len()),
         clause: 0,
         sentence: 0,
     };
@@ -53,6 +57,8 @@ struct List<'p> {
     pack: &'p Pack,
     /// For each material, the kinds of evidence that still count inside it.
     heard: [Kinds; Material::ALL.len()],
+    /// The evidence that ends a sentence.
+    stop: Kinds,
     clues: Vec<Clue>,
     clause: u32,
     sentence: u32,
@@ -69,7 +75,7 @@ impl List<'_> {
             ..self.clue(bytes, evidence(piece, self.pack).collect())
         };
         self.clause += u32::from(piece.is(Cue::Break));
-        self.sentence += u32::from(clue.is(self.pack.weighing.kind("stop")));
+        self.sentence += u32::from(clue.is(self.stop));
         self.clues.push(clue);
     }
 

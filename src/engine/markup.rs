@@ -29,6 +29,8 @@ const QUOTES: [(char, char); 6] = [
     ('「', '」'),
     ('『', '』'),
 ];
+/// What follows the number of an item.
+const ITEM_CLOSERS: [char; 5] = ['、', ')', '）', '.', '．'];
 const WITHDRAWING: [(&str, &str); 5] = [
     ("<!--", "-->"),
     ("/*", "*/"),
@@ -77,14 +79,19 @@ pub(super) fn are_partners(one: char, other: char) -> bool {
 
 /// Most requests have none, and are spared the Markdown parser.
 fn may_have_markup(text: &str) -> bool {
-    let opens_plainly = text.starts_with(char::is_alphabetic);
-    let is_mark = |c: char| {
-        matches!(
-            c,
-            '*' | '`' | '~' | '<' | '\n' | '\r' | '"' | '\'' | '“' | '‘' | '「' | '『'
-        )
+    let opens_plainly = match text.trim_start_matches(|c: char| c.is_ascii_digit()) {
+        rest if rest.len() < text.len() => !rest.starts_with(ITEM_CLOSERS),
+        _ => text.starts_with(char::is_alphabetic),
     };
-    !opens_plainly || text.contains(is_mark)
+    // A mark that needs a partner counts half. The sum is over bytes so as not to branch, and
+    // 0x80 with the byte after it is the end of a quotation mark.
+    let pairs = text.as_bytes().array_windows();
+    let wide = pairs.map(|&[a, b]| usize::from((a == 0x80) & matches!(b, 0x8c..=0x8f | 0x98..=0x9d)));
+    let plain = text.bytes().map(|byte| {
+        2 * usize::from(matches!(byte, b'<' | b'\n' | b'\r'))
+            + usize::from(matches!(byte, b'*' | b'`' | b'~' | b'"' | b'\''))
+    });
+    !opens_plainly || plain.sum::<usize>() + wide.sum::<usize>() >= 2
 }
 
 fn markdown(text: &str, spans: &mut Spans) {
@@ -161,8 +168,7 @@ fn typed_bullets(text: &str, spans: &mut Spans) {
         let numbered = || {
             let number = line.trim_start_matches(['(', '（']);
             let rest = number.trim_start_matches(|c: char| c.is_ascii_digit());
-            let closers = ['、', ')', '）', '.', '．'];
-            rest.strip_prefix(closers)
+            rest.strip_prefix(ITEM_CLOSERS)
                 .filter(|_| rest.len() < number.len())
         };
         // "3、4" and "3.4" are no item's number.

@@ -240,7 +240,7 @@ impl Reading {
         })
     }
 
-    /// Only matches the patterns and chooses among them, for tools that examine the matcher.
+    /// Only matches the patterns and chooses among them, for callers that take no values.
     pub fn cut(&mut self, pack: &Pack, text: &str) -> Result<(), Problem> {
         check_length(text)?;
         self.intents.order.clear();

@@ -14,15 +14,13 @@ pub(super) fn find<'p>(
     text: &str,
 ) -> Vec<(&'p Shape, Range<usize>)> {
     let mut found = Vec::new();
-    if shapes.is_empty() {
-        return found;
-    }
-    let (plain, spans) = narrowed(tokens, text);
-    for shape in shapes {
+    let mut narrow = None;
+    for shape in shapes.iter().filter(|it| tokens.hold(&it.opening)) {
+        let (plain, spans) = narrow.get_or_insert_with(|| narrowed(tokens, text));
         for hit in shape
             .regex()
             .iter()
-            .flat_map(|regex| regex.find_iter(&plain))
+            .flat_map(|regex| regex.find_iter(plain))
         {
             let first = spans.binary_search_by_key(&hit.start(), |span| span.start);
             let last = spans.binary_search_by_key(&hit.end(), |span| span.end);

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::Reading;
 use super::chart::Match;
 use crate::pack::field::FieldId;
@@ -45,7 +47,8 @@ fn rival_cut(reading: &Reading, piece: usize, pack: &Pack, text: &str) -> Option
         rival.path.end != chosen.path.end && ranking.is_near(rival, tokens, chart, pack)
     });
     rivals.find_map(|rival| {
-        let mut cuts = [chosen, rival].map(|first| (first.tokens().end, vec![first]));
+        let cut = |first| SmallVec::<[&Match; 8]>::from_slice(&[first]);
+        let mut cuts = [chosen, rival].map(|first| (first.tokens().end, cut(first)));
         for _ in 0..MOST_MATCHES {
             if cuts[0].0 == cuts[1].0 {
                 break;

@@ -92,8 +92,10 @@ fn apply_scopes(clues: &mut [Clue], weighing: &Weighing) {
     for stage in weighing.scopes.chunk_by(|a, b| a.stage == b.stage) {
         let views = views(clues);
         for (clue, view) in clues.iter_mut().zip(views) {
+            let own = clue.evidence.iter().fold(0, |set, one| set | one.kind);
             for (index, scope) in (first..).zip(stage) {
-                if clue.weight(scope.of) > 0.0
+                if own & scope.of != 0
+                    && clue.weight(scope.of) > 0.0
                     && scope.when.iter().all(|near| view.has(near))
                     && !scope.unless.iter().any(|near| view.has(near))
                 {
@@ -177,6 +179,8 @@ impl View {
 #[derive(Debug, Clone)]
 pub(crate) struct Totals {
     by_kind: [f64; Kinds::BITS as usize],
+    /// The kinds that anything has been added to.
+    present: Kinds,
     /// For each intent, whether the fitted weights let it be high. Empty where they have no say.
     pub backing: Vec<bool>,
 }
@@ -185,6 +189,7 @@ impl Default for Totals {
     fn default() -> Self {
         Self {
             by_kind: [0.0; Kinds::BITS as usize],
+            present: 0,
             backing: Vec::new(),
         }
     }
@@ -193,13 +198,14 @@ impl Default for Totals {
 impl Totals {
     /// Each piece of evidence closes its share of what is left, so repeats never pass 1.
     pub fn add(&mut self, kinds: Kinds, weight: f64) {
+        self.present |= kinds;
         for index in members(kinds) {
             self.by_kind[index] += (1.0 - self.by_kind[index]) * weight;
         }
     }
 
     pub fn strongest(&self, kinds: Kinds) -> f64 {
-        members(kinds)
+        members(kinds & self.present)
             .map(|at| self.by_kind[at])
             .fold(0.0, f64::max)
     }
@@ -210,6 +216,9 @@ impl Totals {
 
     /// How far a row of the decision table holds.
     fn support(&self, verdict: &Verdict) -> f64 {
+        if verdict.when & !self.present != 0 {
+            return 0.0;
+        }
         let weakest = members(verdict.when).map(|at| self.by_kind[at]);
         weakest.fold(1.0, f64::min) * (1.0 - self.strongest(verdict.unless))
     }
@@ -220,8 +229,9 @@ impl Totals {
         pack: &'p Pack,
         outcome: &str,
     ) -> impl Iterator<Item = (&'p Verdict, f64)> {
-        pack.weighing.verdicts.iter().filter_map(move |verdict| {
-            let (_, points) = verdict.adds.iter().find(|(name, _)| name == outcome)?;
+        let rows = pack.weighing.by_outcome.get(outcome).into_iter().flatten();
+        rows.filter_map(move |&(index, points)| {
+            let verdict = &pack.weighing.verdicts[index];
             Some((verdict, points * self.support(verdict))).filter(|row| row.1 != 0.0)
         })
     }

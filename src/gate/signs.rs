@@ -51,7 +51,7 @@ impl<'a> Signs<'a> {
         let (mut reading, mut signs) = (Reading::default(), Vec::new());
         let mut before = Before::default();
         for part in parts(text) {
-            reading.read(pack, part, Vec::new())?;
+            reading.cut(pack, part)?;
             let places = reading.places(reach);
             for found in outermost(&reading, pack, topic) {
                 let (tokens, place) = (found.tokens(), places[found.start as usize]);
@@ -116,7 +116,7 @@ impl Sign<'_> {
 /// The stretches of a text between the marks that end its clauses.
 pub(crate) fn clauses<'t>(text: &'t str, rules: &Rules) -> Result<Vec<&'t str>, Problem> {
     let mut reading = Reading::default();
-    reading.read(rules.pack(PACK)?, text, Vec::new())?;
+    reading.cut(rules.pack(PACK)?, text)?;
     let marks = reading
         .breaks()
         .filter(|end| !has_words(&text[end.clone()]));

@@ -13,6 +13,8 @@ pub(crate) struct Shape {
     /// Whether what it matches is a value, and not merely a word of a class.
     pub is_value: bool,
     pattern: String,
+    /// Letters that every match begins with, folded. A text without them is spared the regex.
+    pub opening: String,
     #[serde(skip)]
     compiled: OnceLock<Option<Regex>>,
 }
@@ -23,6 +25,7 @@ impl Shape {
             symbol,
             is_value: false,
             pattern: pattern.into(),
+            opening: opening(pattern),
             compiled: Some(caseless(pattern)?).into(),
         })
     }
@@ -42,6 +45,28 @@ impl Shape {
     }
 }
 
+fn opening(pattern: &str) -> String {
+    let rest = pattern.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+    let letters = pattern.len() - rest.len();
+    let sure = match rest.starts_with(['?', '*', '{']) {
+        _ if rest.contains('|') => 0,
+        true => letters.saturating_sub(1),
+        false => letters,
+    };
+    pattern[..sure].to_ascii_lowercase()
+}
+
 fn caseless(pattern: &str) -> Result<Regex, regex::Error> {
     RegexBuilder::new(pattern).case_insensitive(true).build()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::opening;
+
+    #[test]
+    fn an_opening_has_only_the_letters_that_every_match_has() {
+        let patterns = [r"INC-\d+", r"ids?\d", r"v{0,1}\d", r"bug\d|task\d", r"\d+"];
+        assert_eq!(patterns.map(opening), ["inc", "id", "", "", ""]);
+    }
 }

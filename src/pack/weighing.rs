@@ -23,6 +23,8 @@ pub(crate) struct Weighing {
     pub scopes: Vec<Scope>,
     /// By id.
     pub verdicts: Vec<Verdict>,
+    /// For each outcome, the indexes of the verdicts that give it points, and how many.
+    pub by_outcome: BTreeMap<String, Vec<(usize, f64)>>,
     /// For each intent, the kind of evidence that a phrase which names it is.
     pub said: Vec<Kinds>,
     pub ties: Vec<Tie>,

@@ -30,9 +30,14 @@ pub(super) struct Side {
     pub names: [FieldId; 2],
 }
 
+/// Unlike a slice's `contains`, it compiles to a few comparisons.
+fn is_among<const N: usize>(fields: [FieldId; N], field: FieldId) -> bool {
+    fields.into_iter().any(|one| one == field)
+}
+
 impl Side {
     pub fn has(self, field: FieldId) -> bool {
-        [self.epics, self.stories, self.numbers].contains(&field) || self.names.contains(&field)
+        is_among([self.epics, self.stories, self.numbers], field) || is_among(self.names, field)
     }
 }
 
@@ -68,14 +73,16 @@ impl Fields {
     }
 
     pub fn is_target(self, field: FieldId) -> bool {
-        [self.epic_spec, self.except_numbers, self.except_places].contains(&field)
-            || [
-                self.except_states,
-                self.last_stories,
-                self.done_stories,
-                self.same_as,
-            ]
-            .contains(&field)
+        let others = [
+            self.epic_spec,
+            self.except_numbers,
+            self.except_places,
+            self.except_states,
+            self.last_stories,
+            self.done_stories,
+            self.same_as,
+        ];
+        is_among(others, field)
             || self.narrows(field)
             || self.include.has(field)
             || self.exclude.has(field)
@@ -88,7 +95,7 @@ impl Fields {
 
     /// Whether it picks some of the stories that the other targets bring.
     pub fn narrows(self, field: FieldId) -> bool {
-        [self.states, self.next_stories].contains(&field)
+        is_among([self.states, self.next_stories], field)
     }
 
     /// The filter, then the options.

@@ -48,7 +48,9 @@ impl Wish {
         if !stages.is_whole() {
             stages.narrow(&mut selection, &self.named(board));
         }
-        if let Ok(last) = board.select(&self.trailing, &[], Filter::All) {
+        if !self.trailing.is_empty()
+            && let Ok(last) = board.select(&self.trailing, &[], Filter::All)
+        {
             let last: IndexSet<&str> = last
                 .stories
                 .iter()

@@ -160,9 +160,9 @@ impl Session {
     }
 
     pub(super) fn confirm(&mut self) {
-        let digest = self.plan().map(|plan| plan.digest());
+        let digest = || self.plan().map(|plan| plan.digest());
         match &self.expected {
-            Some(expected) if digest.as_deref() != Some(expected.trim()) => {
+            Some(expected) if digest().as_deref() != Some(expected.trim()) => {
                 let stale = Problem::warning(msg!(
                     "sprint.proposal_changed",
                     value = excerpt(expected, 40)

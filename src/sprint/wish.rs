@@ -68,12 +68,12 @@ impl Wish {
         };
         let pieces = &turn.request.reading.pieces;
         let is_restricted = pieces.iter().any(|piece| piece.is(Cue::Restrict));
-        let resolve = |turn: &Turn, side, outer: &[Target]| {
+        let resolve = |turn: &Turn, side, outer_epic| {
             Resolver {
                 reading: &turn.request.reading,
                 side,
                 board,
-                outer_epic: only_epic(outer, board),
+                outer_epic,
                 is_restricted,
                 has_earlier,
                 stages: &stages,
@@ -81,7 +81,7 @@ impl Wish {
             }
             .resolve()
         };
-        let include = resolve(&turn, fields.include, &self.include);
+        let include = resolve(&turn, fields.include, only_epic(&self.include, board));
         let key = |target: &Target| match target {
             Target::Story(name) if let Some(story) = board.story(name) => story.key.clone(),
             _ => target.to_string().replace('.', "-"),
@@ -122,10 +122,11 @@ impl Wish {
             self.include.push(target.clone());
             self.trailing.push(target);
         }
-        let is_one_epic = only_epic(&self.include, board).is_some();
+        let only_epic = only_epic(&self.include, board);
         let mut guesses = include.guesses;
         for said in &mut turn.request.reading.statements {
             if [fields.except_numbers, fields.except_places].contains(&said.field) {
+                let is_one_epic = only_epic.is_some();
                 let is_guess = !is_one_epic && said.field == fields.except_places;
                 guesses.extend(is_guess.then(|| said.bytes.clone()));
                 said.field = if is_one_epic {
@@ -135,7 +136,7 @@ impl Wish {
                 };
             }
         }
-        let exclude = resolve(&turn, fields.exclude, &self.include);
+        let exclude = resolve(&turn, fields.exclude, only_epic);
         if let Some(words) = include.orphan.or(exclude.orphan) {
             return Err(Problem::error(msg!(
                 "sprint.story_without_epic",
@@ -352,10 +353,8 @@ impl Wish {
 
 /// The one epic that some targets are all in.
 fn only_epic(targets: &[Target], board: &Board) -> Option<String> {
-    let selection = board
-        .select(targets, &[], Filter::All)
-        .ok()
-        .filter(|_| !targets.is_empty())?;
+    targets.first()?;
+    let selection = board.select(targets, &[], Filter::All).ok()?;
     (selection.epics.len() == 1).then(|| selection.epics[0].id.clone())
 }
 

@@ -1,6 +1,6 @@
 //! Checking scopes and verdicts against the kinds of evidence that a pack declares.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::fields;
 use super::merge::{Draft, Written};
@@ -93,9 +93,17 @@ pub(super) fn compile(
             }
         }
     }
+    let mut by_outcome = BTreeMap::<_, Vec<_>>::new();
+    for (index, verdict) in verdicts.iter().enumerate() {
+        for (outcome, points) in &verdict.adds {
+            let rows = by_outcome.entry(outcome.clone()).or_default();
+            rows.push((index, *points));
+        }
+    }
     Weighing {
         scopes,
         verdicts,
+        by_outcome,
         ties,
         ..resolver.weighing
     }

@@ -18,5 +18,6 @@ pub(crate) fn short<T: AsRef<str>>(parts: impl IntoIterator<Item = T>) -> String
 }
 
 fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    let halves = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    String::from_iter(halves.filter_map(|half| char::from_digit(half.into(), 16)))
 }

@@ -202,6 +202,11 @@ impl Tokens {
             ..self.list[tokens.end - 1].folded_end as usize]
     }
 
+    /// Whether the folded text has these letters anywhere.
+    pub fn hold(&self, letters: &str) -> bool {
+        self.folded.contains(letters)
+    }
+
     /// The Han characters, folded.
     pub fn han(&self) -> impl Iterator<Item = char> {
         let han = self.list.iter().filter(|token| token.shape == Shape::Han);
