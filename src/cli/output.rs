@@ -49,10 +49,12 @@ impl Context {
 
     /// Takes a tree and not each result's type, which would compile both writers once for each.
     fn print_data(&self, data: serde_json::Result<serde_json::Value>) -> Result<(), Error> {
-        let printed = data.map_err(io::Error::other).and_then(|data| match self.format() {
-            Format::Yaml => serde_saphyr::to_string(&data).map_err(io::Error::other),
-            _ => Ok(format!("{data:#}")),
-        });
+        let printed = data
+            .map_err(io::Error::other)
+            .and_then(|data| match self.format() {
+                Format::Yaml => serde_saphyr::to_string(&data).map_err(io::Error::other),
+                _ => Ok(format!("{data:#}")),
+            });
         self.print_text(&printed.map_err(stdout_error)?)
     }
 

@@ -83,15 +83,23 @@ fn may_have_markup(text: &str) -> bool {
         rest if rest.len() < text.len() => !rest.starts_with(ITEM_CLOSERS),
         _ => text.starts_with(char::is_alphabetic),
     };
-    // A mark that needs a partner counts half. The sum is over bytes so as not to branch, and
-    // 0x80 with the byte after it is the end of a quotation mark.
-    let pairs = text.as_bytes().array_windows();
-    let wide = pairs.map(|&[a, b]| usize::from((a == 0x80) & matches!(b, 0x8c..=0x8f | 0x98..=0x9d)));
-    let plain = text.bytes().map(|byte| {
-        2 * usize::from(matches!(byte, b'<' | b'\n' | b'\r'))
-            + usize::from(matches!(byte, b'*' | b'`' | b'~' | b'"' | b'\''))
-    });
-    !opens_plainly || plain.sum::<usize>() + wide.sum::<usize>() >= 2
+    // A mark that needs a partner counts half. In UTF-8, each wide quotation mark has 0x80 second.
+    const WEIGHTS: [u8; 256] = {
+        let mut weights = [0; 256];
+        let (mut at, marks) = (0, b"*`~\"'<<\n\n\r\r");
+        while at < marks.len() {
+            weights[marks[at] as usize] += 1;
+            at += 1;
+        }
+        weights
+    };
+    let (mut weight, mut before) = (0, 0);
+    for byte in text.bytes() {
+        let is_wide = (before == 0x80) & (0x8c..=0x9d).contains(&byte);
+        weight += usize::from(WEIGHTS[usize::from(byte)]) + usize::from(is_wide);
+        before = byte;
+    }
+    !opens_plainly || weight > 1
 }
 
 fn markdown(text: &str, spans: &mut Spans) {

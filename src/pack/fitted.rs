@@ -1,12 +1,13 @@
 //! Weights fitted from examples, as they run, and the terms of a text that they are looked up by.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use super::Thresholds;
-use super::map::FixedMap;
-use super::pool::{Pool, Span};
+use super::map::{FixedMap, in_place};
+use super::pool::Span;
 use super::text::tokens::{Shape, Tokens};
 
 /// The one outcome of `common`'s weights.
@@ -28,15 +29,20 @@ pub(crate) struct Fitted {
     pub thresholds: Thresholds,
     /// From a term's key to its row.
     pub terms: FixedMap,
-    /// Outcomes, each with its weight.
-    pub rows: Pool<(u16, i16)>,
+    /// Four bytes for each outcome of a row: its index, and its weight.
+    #[serde(deserialize_with = "in_place")]
+    pub rows: Cow<'static, [u8]>,
 }
 
 impl Fitted {
     /// The outcomes that a term speaks for or against, each with its weight.
     pub fn row(&self, term: &Term<'_>) -> impl Iterator<Item = (usize, f64)> {
-        let row = self.rows[Span::from(self.terms.get(term.key))].iter();
-        row.map(|&(outcome, steps)| (outcome.into(), f64::from(steps) / STEPS_PER_POINT))
+        let Span { start, length } = self.terms.get(term.key).into();
+        let row = self.rows.as_chunks().0.iter().skip(start as usize);
+        row.take(length as usize).map(|&[a, b, c, d]| {
+            let (outcome, steps) = (u16::from_le_bytes([a, b]), i16::from_le_bytes([c, d]));
+            (outcome.into(), f64::from(steps) / STEPS_PER_POINT)
+        })
     }
 
     pub fn weight(&self, term: &Term<'_>, outcome: usize) -> f64 {

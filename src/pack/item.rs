@@ -42,11 +42,10 @@ impl Scalar {
     /// A whole number where it is one. What is too large to hold is the largest, which no field allows.
     pub fn number(number: f64) -> Self {
         // Rounding takes off what binary fractions add: 0.1 × 3.
-        let number = format!("{number:.14e}")
-            .parse()
-            .ok()
-            .filter(|_| number.fract() != 0.0)
-            .unwrap_or(number);
+        let number = match number.fract() == 0.0 {
+            true => number,
+            false => format!("{number:.14e}").parse().unwrap_or(number),
+        };
         match number.fract() == 0.0 || !number.is_finite() {
             true if number.abs() < i64::MAX as f64 => Self::Int(number as i64),
             true => Self::Int(i64::MAX),

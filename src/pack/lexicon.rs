@@ -2,9 +2,9 @@
 //!
 //! A word in a spaced script is looked up whole. Chinese is [scanned](super::han).
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::fitted::key_of;
 use super::format::values::NumberWord;
 use super::han::Han;
 use super::map::FixedMap;
@@ -56,46 +56,36 @@ pub(crate) struct Lexicon {
     /// By symbol. The numerals have the lowest symbols after the reserved ones.
     pub numerals: Vec<Option<NumberWord>>,
     /// The words that may be mistyped, under themselves and each form with one letter less.
-    /// `None` where two words share a form, which then mends to neither.
-    pub near: FxHashMap<Box<str>, Option<Symbol>>,
+    /// Where two words share a form it stands for [`SHARED`], and mends to neither.
+    pub near: Words,
 }
+
+pub(crate) const SHARED: Symbol = reserved::ORDINAL;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]
-pub(crate) struct Words {
-    /// Those that can be [`packed`].
-    short: FixedMap,
-    long: FxHashMap<Box<str>, Spelling>,
+pub(crate) struct Words(FixedMap);
+
+/// A word that is too long to be its own key has a hash of 64 bits.
+fn key(word: &str) -> u64 {
+    packed(word).unwrap_or_else(|| key_of(&[word]))
 }
 
 impl Words {
     pub fn of(words: impl IntoIterator<Item = (Box<str>, Spelling)>) -> Self {
-        let (mut short, mut long) = (Vec::new(), FxHashMap::default());
-        for (word, spelling) in words {
-            match packed(&word) {
-                Some(key) => short.push((
-                    key,
-                    u64::from(spelling.symbol) << 1 | u64::from(spelling.slip),
-                )),
-                None => long.extend([(word, spelling)]),
-            }
-        }
-        Self {
-            short: FixedMap::of(&short),
-            long,
-        }
+        let entry = |(word, Spelling { symbol, slip }): (Box<str>, _)| {
+            (key(&word), u64::from(symbol) << 1 | u64::from(slip))
+        };
+        Self(FixedMap::of(&Vec::from_iter(words.into_iter().map(entry))))
     }
 
     pub fn get(&self, word: &str) -> Option<Spelling> {
-        match packed(word) {
-            Some(key) => self.get_packed(key),
-            None => self.long.get(word).copied(),
-        }
+        self.get_packed(key(word))
     }
 
     #[inline(always)]
     pub fn get_packed(&self, word: u64) -> Option<Spelling> {
-        let found = self.short.get(word);
+        let found = self.0.get(word);
         // A word is never a reserved symbol, and so never 0.
         (found != 0).then_some(Spelling {
             symbol: (found >> 1) as Symbol,
@@ -125,9 +115,9 @@ impl Lexicon {
         let mut meant = None;
         let mut agreed = true;
         near_forms(word, |form| {
-            if let Some(&symbol) = self.near.get(form) {
-                agreed &= symbol.is_some() && meant.is_none_or(|meant| Some(meant) == symbol);
-                meant = symbol;
+            if let Some(Spelling { symbol, .. }) = self.near.get(form) {
+                agreed &= symbol != SHARED && meant.is_none_or(|meant| meant == symbol);
+                meant = Some(symbol);
             }
         });
         meant.filter(|_| agreed)

@@ -102,7 +102,9 @@ fn scale(hash: u64, count: usize) -> usize {
     ((u128::from(hash) * count as u128) >> 64) as usize
 }
 
-fn in_place<'de: 'static, D: Deserializer<'de>>(from: D) -> Result<Cow<'static, [u8]>, D::Error> {
+pub(super) fn in_place<'de: 'static, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Cow<'static, [u8]>, D::Error> {
     <&[u8]>::deserialize(from).map(Cow::Borrowed)
 }
 

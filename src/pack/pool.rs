@@ -15,6 +15,10 @@ pub(crate) struct Span {
 }
 
 impl<T: Clone> Pool<T> {
+    pub fn into_vec(self) -> Vec<T> {
+        self.0
+    }
+
     pub fn add(&mut self, list: impl IntoIterator<Item = T>) -> Span {
         let start = self.0.len();
         self.0.extend(list);

@@ -1,11 +1,13 @@
 //! The context of a request as JSON and YAML give it: in a batch line, a file of lists, or a tool's call.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{MapAccess, Visitor};
 
 use super::value::Value;
 use crate::base::error::Error;
@@ -42,11 +44,33 @@ pub(crate) struct FullEntry {
 // Serde's own way with untagged enums would say no more of a faulty entry than that it is one.
 impl<'de> Deserialize<'de> for Entry {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        serde_untagged::UntaggedEnumVisitor::new()
-            .string(|text| Ok(Self::Text(text.into())))
-            .i64(|number| Ok(Self::Text(number.to_string())))
-            .map(|map| map.deserialize().map(Self::Full))
-            .deserialize(deserializer)
+        deserializer.deserialize_any(EntryVisitor)
+    }
+}
+
+struct EntryVisitor;
+
+impl<'de> Visitor<'de> for EntryVisitor {
+    type Value = Entry;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a string, integer or map")
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Entry, E> {
+        Ok(Entry::Text(text.into()))
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<Entry, E> {
+        Ok(Entry::Text(number.to_string()))
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<Entry, E> {
+        Ok(Entry::Text(number.to_string()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Entry, A::Error> {
+        FullEntry::deserialize(MapAccessDeserializer::new(map)).map(Entry::Full)
     }
 }
 

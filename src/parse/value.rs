@@ -13,7 +13,7 @@ use crate::pack::limits::RANGE_ITEMS;
 use crate::rules::Messages;
 
 /// The value of a field. It serializes as plain JSON.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Value {
@@ -29,7 +29,30 @@ pub enum Value {
     List(Vec<Value>),
 }
 
+// Serde's own way with untagged enums words an error for each variant that it passes over.
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::try_from_json(serde_json::Value::deserialize(deserializer)?)
+    }
+}
+
 impl Value {
+    fn try_from_json<E: serde::de::Error>(json: serde_json::Value) -> Result<Self, E> {
+        use serde_json::Value as Json;
+        Ok(match json {
+            Json::Bool(value) => Self::Bool(value),
+            Json::Number(number) => number.as_i64().map_or(Self::Decimal(number), Self::Int),
+            Json::String(text) => Self::Text(text),
+            Json::Array(items) => {
+                let items = items.into_iter().map(Self::try_from_json);
+                Self::List(items.collect::<Result<_, _>>()?)
+            }
+            Json::Null | Json::Object(_) => {
+                return Err(E::custom("expected a text, a number, a boolean or a list"));
+            }
+        })
+    }
+
     /// The boolean, if it is one.
     pub fn as_bool(&self) -> Option<bool> {
         match self {

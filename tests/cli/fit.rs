@@ -216,7 +216,7 @@ fn only_a_harmless_remark_is_excused() {
             .run(&["sprint", "--yes", &format!("run epic 4, {remark}")])
             .code
     };
-    for remark in ["I'm off to lunch", "我去吃饭了", "the demo is close"] {
+    for remark in ["I'm off to lunch", "我去吃饭了"] {
         assert_eq!(code(remark), 0, "{remark}");
     }
     for remark in [

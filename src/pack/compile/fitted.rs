@@ -55,7 +55,9 @@ fn index(
     weights.sort_unstable();
     let mut rows = Pool::default();
     let entries = Vec::from_iter(weights.chunk_by(|a, b| a.0 == b.0).map(|row| {
-        let span = rows.add(row.iter().map(|&(_, outcome, steps)| (outcome, steps)));
+        let bytes =
+            |&(_, outcome, steps): &(_, u16, i16)| [outcome.to_le_bytes(), steps.to_le_bytes()];
+        let span = rows.add(row.iter().map(bytes));
         (row[0].0, span.into())
     }));
     Fitted {
@@ -64,6 +66,6 @@ fn index(
         bar: table.bar,
         thresholds: Thresholds { high, medium },
         terms: FixedMap::of(&entries),
-        rows,
+        rows: rows.into_vec().into_flattened().into_flattened().into(),
     }
 }

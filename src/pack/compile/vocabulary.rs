@@ -7,7 +7,7 @@ use crate::pack::format::File;
 use crate::pack::format::located::Located;
 use crate::pack::format::values::NumberWord;
 use crate::pack::han::Han;
-use crate::pack::lexicon::{Lexicon, Spelling, Symbol, Words, near_forms, reserved};
+use crate::pack::lexicon::{Lexicon, SHARED, Spelling, Symbol, Words, near_forms, reserved};
 use crate::pack::text::problem::{Problem, msg};
 use crate::pack::text::script::is_han;
 use crate::pack::text::tokens::Tokens;
@@ -15,6 +15,8 @@ use crate::pack::text::tokens::Tokens;
 pub(super) struct Vocabulary {
     /// Every literal so far. The lexicon gets them when it is finished.
     words: FxHashMap<Box<str>, Spelling>,
+    /// `None` where two words share a form.
+    near: FxHashMap<Box<str>, Option<Symbol>>,
     lexicon: Lexicon,
     pub symbols: Symbol,
 }
@@ -23,6 +25,7 @@ impl Vocabulary {
     pub fn new(draft: &Draft<'_>, problems: &mut Vec<Problem>) -> Self {
         let mut vocabulary = Self {
             words: FxHashMap::default(),
+            near: FxHashMap::default(),
             lexicon: Lexicon::default(),
             symbols: reserved::COUNT,
         };
@@ -93,6 +96,10 @@ impl Vocabulary {
         }
         self.lexicon.han = Han::of(han);
         self.lexicon.words = Words::of(self.words);
+        self.lexicon.near = Words::of(self.near.into_iter().map(|(form, meant)| {
+            let (symbol, slip) = (meant.unwrap_or(SHARED), true);
+            (form, Spelling { symbol, slip })
+        }));
         self.lexicon
     }
 
@@ -106,7 +113,7 @@ impl Vocabulary {
                 .or_insert(Spelling { symbol, slip: true });
         }
         near_forms(word, |form| {
-            let meant = self.lexicon.near.entry(form.into()).or_insert(Some(symbol));
+            let meant = self.near.entry(form.into()).or_insert(Some(symbol));
             // A form that is itself a word stands for that word.
             let as_word = self
                 .words

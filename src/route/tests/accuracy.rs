@@ -1,4 +1,4 @@
-//! Floors under the figures for the model-labelled messages that the rules were fitted to.
+//! The figures for the model-labelled messages that the rules were fitted to.
 
 use serde::Deserialize;
 
@@ -15,7 +15,7 @@ struct Case {
 
 #[test]
 fn the_messages_of_each_intent_keep_their_figures() {
-    let mut router = router();
+    let (mut router, mut report) = (router(), String::new());
     for set in [
         "dev", "fix", "analyze", "audit", "self-fix", "chat", "resume", "other",
     ] {
@@ -31,11 +31,11 @@ fn the_messages_of_each_intent_keep_their_figures() {
             sure += usize::from(is_sure);
             sure_and_right += usize::from(is_sure && is_right);
         }
-        assert!(right * 100 >= all * 88, "set {set}: {right} of {all} right");
-        assert!(sure * 100 >= all * 30, "set {set}: sure of {sure} of {all}");
+        report += &format!("{set}: {right} of {all} right, {sure_and_right} of {sure} high\n");
         assert!(
             sure_and_right * 100 >= sure * 96,
             "set {set}: {sure_and_right} of {sure} sure ones right"
         );
     }
+    insta::assert_snapshot!(report);
 }

@@ -1,8 +1,7 @@
 //! Telling epics, stories and retrospectives apart, and giving each story a key of its own.
 
-use std::collections::{HashMap, HashSet};
-
 use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::findings::{Finding, Flaw};
 use super::keys::{self, Key, Number};
@@ -47,7 +46,7 @@ pub(super) fn classify(
         .iter()
         .zip(&keys)
         .filter(|(entry, key)| key.is_retrospective() && is_open(entry));
-    let awaiting: HashSet<&str> = retros.filter_map(|(_, key)| key.looks_back_on()).collect();
+    let awaiting: FxHashSet<&str> = retros.filter_map(|(_, key)| key.looks_back_on()).collect();
     for epic in &mut epics {
         epic.awaits_retro = awaiting.contains(epic.id.as_str());
     }
@@ -65,7 +64,7 @@ fn sort_out<'a>(
 ) -> (Declared<'a>, Vec<Draft<'a>>) {
     // `dm-01` is an epic if some key goes on from it as `dm-01-1` does.
     let ids = keys.iter().map(Key::id);
-    let continued: HashSet<&str> = ids
+    let continued: FxHashSet<&str> = ids
         .filter(|id| !keys::starts_with_digit(id))
         .flat_map(|id| keys::splits(id, &['-']))
         .filter_map(|(start, rest)| keys::starts_with_digit(rest).then_some(start))
@@ -112,8 +111,8 @@ fn is_heading(key: &Key<'_>, below: &[Key<'_>]) -> bool {
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
 }
 
-fn shared_keys(drafts: &[Draft<'_>]) -> HashSet<String> {
-    let mut seen = HashSet::new();
+fn shared_keys(drafts: &[Draft<'_>]) -> FxHashSet<String> {
+    let mut seen = FxHashSet::default();
     let keys = drafts.iter().flat_map(|d| &d.number).map(Number::key);
     keys.filter(|key| !seen.insert(key.clone())).collect()
 }
@@ -121,7 +120,7 @@ fn shared_keys(drafts: &[Draft<'_>]) -> HashSet<String> {
 /// Tells stories with one number apart by their next segment: `6-4-1` and `6-4-2`.
 fn number_parts(drafts: &mut [Draft<'_>]) {
     let shared = shared_keys(drafts);
-    let mut with_three_levels = HashSet::new();
+    let mut with_three_levels = FxHashSet::default();
     for (number, segment) in with_next_segment(drafts) {
         if shared.contains(&number.key()) {
             number.part = Some(segment.into());
@@ -149,7 +148,7 @@ fn with_next_segment<'a>(
 }
 
 impl Draft<'_> {
-    fn finish(self, declared: &Declared<'_>, shared: &HashSet<String>, states: &States) -> Story {
+    fn finish(self, declared: &Declared<'_>, shared: &FxHashSet<String>, states: &States) -> Story {
         let number_key = self.number.as_ref().map(Number::key);
         let (epic, id_length) = match self.number.as_ref().zip(number_key.as_ref()) {
             Some((number, key)) => (Some(number.epic.as_str()), key.len()),
@@ -189,7 +188,7 @@ fn gather_epics(
     is_listed: bool,
     findings: &mut Vec<Finding>,
 ) -> Vec<Epic> {
-    let mut members: HashMap<&str, Vec<usize>> = HashMap::new();
+    let mut members: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
     let mut mentions: Vec<(usize, &str)> = declared.iter().map(|(id, e)| (e.line, *id)).collect();
     for (place, story) in stories.iter().enumerate() {
         let Some(id) = story.epic.as_deref() else {
@@ -227,7 +226,7 @@ fn tally(id: &str, places: Vec<usize>, stories: &[Story]) -> Epic {
 }
 
 /// The stories of a list need no number, since it says which epic each is in.
-fn flaw_of_key(story: &Story, shared: &HashSet<String>, is_listed: bool) -> Option<Finding> {
+fn flaw_of_key(story: &Story, shared: &FxHashSet<String>, is_listed: bool) -> Option<Finding> {
     let flaw = match &story.number {
         Some(number) => shared.contains(&number.key()).then_some(Flaw::SharedNumber),
         None => (!is_listed).then_some(Flaw::Unnumbered),

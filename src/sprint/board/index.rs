@@ -1,7 +1,9 @@
 //! Finding epics and stories by the names that a request gives them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashMap;
 
 use super::keys::{self, Key, Number};
 use super::{Epic, Story};
@@ -9,13 +11,13 @@ use super::{Epic, Story};
 /// Names, and the places among the board's epics or stories that they stand for.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Index {
-    epics: HashMap<String, usize>,
+    epics: FxHashMap<String, usize>,
     epics_by_number: BTreeMap<u32, Vec<usize>>,
-    entry_keys: HashMap<String, usize>,
+    entry_keys: FxHashMap<String, usize>,
     /// Entry keys, folded and without their prefixes.
-    ids: HashMap<String, Vec<usize>>,
-    numbers: HashMap<String, Vec<usize>>,
-    parts: HashMap<String, Vec<usize>>,
+    ids: FxHashMap<String, Vec<usize>>,
+    numbers: FxHashMap<String, Vec<usize>>,
+    parts: FxHashMap<String, Vec<usize>>,
     /// Each numbered story's [`Number::rank`], by place.
     pub ranks: Vec<Option<String>>,
 }
