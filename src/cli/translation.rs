@@ -22,13 +22,16 @@ pub(super) fn translate(help: &str, messages: Messages<'_>) -> String {
     };
     let (lines, labels) = (pairs(LINES), pairs(LABELS));
     let translated = |line: &str| {
-        let whole = lines.iter().find_map(|(english, said)| {
+        // One wording may be the start of another.
+        let whole = lines.iter().filter_map(|(english, said)| {
             let (before, after) = line.split_once(english)?;
             let starts = before.is_empty() || before.ends_with("  ") || before.ends_with(": ");
             let ends = after.trim_end().is_empty() || after.starts_with(" [");
-            (starts && ends).then(|| format!("{before}{said}{after}"))
+            (starts && ends).then(|| (english.len(), format!("{before}{said}{after}")))
         });
-        let line = whole.unwrap_or_else(|| line.to_owned());
+        let line = whole
+            .max()
+            .map_or_else(|| line.to_owned(), |(_, line)| line);
         labels
             .iter()
             .fold(line, |line, (english, said)| line.replace(english, said))
@@ -40,6 +43,27 @@ pub(super) fn translate(help: &str, messages: Messages<'_>) -> String {
 mod tests {
     use super::*;
     use crate::{Lang, Rules};
+
+    #[test]
+    fn every_command_and_argument_has_its_chinese() {
+        let rules = Rules::builtin();
+        let (mut commands, mut lines) = (
+            vec![<crate::cli::Cli as clap::CommandFactory>::command()],
+            Vec::new(),
+        );
+        while let Some(command) = commands.pop() {
+            lines.extend(command.get_about().cloned());
+            for argument in command.get_arguments() {
+                let values = argument.get_possible_values();
+                lines.extend(argument.get_help().cloned());
+                lines.extend(values.iter().filter_map(|value| value.get_help().cloned()));
+            }
+            commands.extend(command.get_subcommands().cloned());
+        }
+        let mut lines = Vec::from_iter(lines.iter().map(ToString::to_string));
+        lines.retain(|line| translate(line, rules.messages(Lang::Zh)) == *line);
+        assert_eq!(lines, [""; 0]);
+    }
 
     #[test]
     fn a_line_is_translated_whole_or_not_at_all() {

@@ -111,26 +111,29 @@ struct Index {
 impl Names {
     /// Fails on a name with no word in it, and past the limits of a list.
     pub fn new(names: impl IntoIterator<Item = Name>) -> Result<Self, Error> {
+        Ok(Self::checked(names)?)
+    }
+
+    pub(crate) fn checked(names: impl IntoIterator<Item = Name>) -> Result<Self, Problem> {
         let (mut index, mut tokens, mut count) = (Index::default(), Tokens::default(), 0);
         for (place, name) in (0..).zip(names) {
             for text in std::iter::once(&name.text).chain(&name.aliases) {
                 count += 1;
-                if count > LIST_NAMES || text.len() > NAME_BYTES {
-                    return Err(Problem::error(msg!(
-                        "context.too_big",
-                        names = LIST_NAMES,
+                tokens.cut(&text[..text.floor_char_boundary(NAME_BYTES)]);
+                let fault = match () {
+                    () if count > LIST_NAMES => Some(msg!("context.too_big", names = LIST_NAMES)),
+                    () if text.len() > NAME_BYTES => Some(msg!(
+                        "context.long_name",
+                        place = place + 1,
                         bytes = NAME_BYTES
-                    ))
-                    .field("lists")
-                    .into());
-                }
-                tokens.cut(text);
-                if tokens.list.is_empty() {
-                    return Err(
-                        Problem::error(msg!("context.empty_name", place = place + 1))
-                            .field("lists")
-                            .into(),
-                    );
+                    )),
+                    () if tokens.list.is_empty() => {
+                        Some(msg!("context.empty_name", place = place + 1))
+                    }
+                    () => None,
+                };
+                if let Some(fault) = fault {
+                    return Err(Problem::error(fault).field("lists"));
                 }
                 let words = tokens.folded_text(0..tokens.list.len());
                 index.longest = index.longest.max(words.len());

@@ -182,8 +182,8 @@ fn by_weights(
     let (ranking, winner) = opinion::rank(reading, fitted, pack);
     if let Some(winner) = winner {
         reading.imply(field, pack.intents.item(winner));
-        let negator = opinion::stray_negator(reading, fitted, winner);
-        reading.doubts.extend(negator);
+        let strays = opinion::stray_cues(reading, fitted, winner, pack);
+        reading.doubts.extend(strays);
         if ranking.confidence.level == Level::Low {
             reading.doubt_intent(whole, field);
         }

@@ -51,7 +51,8 @@ pub(super) fn scope(reading: &mut Reading, pack: &Pack) {
         // "Without logs and compress it": the option after the list may be a new order.
         let changes_kind =
             scope.is_list(value) && list.iter().any(|&member| !scope.is_list(member));
-        if !clear || is_stacked || is_affirmed || changes_kind {
+        let may_go_on = (list.last()).is_some_and(|&last| scope.has_loose_peer(last, forward));
+        if !clear || is_stacked || is_affirmed || changes_kind || may_go_on {
             let bytes = reading.bytes(cue.min(value)).start..reading.bytes(cue.max(value)).end;
             reading.doubt(Cause::UNCLEAR_NEGATION, bytes, None);
         }
@@ -318,6 +319,15 @@ impl Scope<'_> {
             _ => false,
         };
         continues.then_some(next)
+    }
+
+    /// "Research e2e not needed": an option that is neither joined to the list nor switched by itself.
+    fn has_loose_peer(&self, member: usize, forward: bool) -> bool {
+        let peer = self.neighbour(member, forward);
+        self.is_topic(member)
+            && peer.is_some_and(|peer| {
+                self.is_free_topic(peer) && !(forward && self.has_trailing_switch(peer))
+            })
     }
 
     fn piece(&self, index: usize) -> &Piece {

@@ -70,27 +70,52 @@ pub(super) fn rank(reading: &Reading, fitted: &Fitted, pack: &Pack) -> (Ranking,
     (ranking, Some(best).filter(|&id| points[id] > fitted.bar))
 }
 
-/// A negator that is about no value, and that the intent's examples do not use, may forbid it.
-pub(super) fn stray_negator(reading: &Reading, fitted: &Fitted, intent: IntentId) -> Option<Doubt> {
-    let is_usual = |piece: &Piece| {
-        let terms = Term::all(&reading.tokens, piece.tokens.clone());
-        let inner = terms
-            .iter()
-            .filter(|it| !it.is_pair() || it.tokens.len() > 1);
-        inner.map(|term| fitted.weight(term, intent)).sum::<f64>() > 0.0
+/// Words that may forbid, delay or take back a request, where the intent's examples do not use them.
+pub(super) fn stray_cues(
+    reading: &Reading,
+    fitted: &Fitted,
+    intent: IntentId,
+    pack: &Pack,
+) -> Vec<Doubt> {
+    // Every word must speak for the intent, since a cue may take in the verb that it is on.
+    let is_usual = |piece: &Piece, cause| {
+        let mut terms = Term::all(&reading.tokens, piece.tokens.clone());
+        terms.retain(|it| !it.is_pair() || it.tokens.len() > 1);
+        // Where many intents are asked as questions, a question word speaks for few of them.
+        terms.retain(|term| match cause {
+            Cause::QUESTION => fitted.row(term).next().is_some(),
+            _ => fitted.weight(term, intent) > 0.0,
+        });
+        let is_covered = |token| terms.iter().any(|term| term.tokens.contains(&token));
+        piece.tokens.clone().all(is_covered)
     };
-    let negates_a_value = |next: &Piece| next.role == Role::Value;
-    let index = (0..reading.pieces.len()).find(|&index| {
-        let piece = &reading.pieces[index];
-        (piece.is(Cue::Not) || piece.is(Cue::NotBefore))
-            && !reading.pieces.get(index + 1).is_some_and(negates_a_value)
-            && !is_usual(piece)
-    })?;
-    Some(Doubt::binding(
-        Cause::LOOSE_NEGATION,
-        reading.bytes(index),
-        None,
-    ))
+    let doubt = |(index, piece): (usize, &Piece)| {
+        let next = reading.pieces.get(index + 1);
+        let is_mark = reading.tokens.list[piece.tokens.start].shape == Shape::Mark;
+        let cause = match piece.role {
+            Role::Cue(Cue::Not | Cue::NotBefore | Cue::Keep) => {
+                (next.is_none_or(|next| next.role != Role::Value)).then_some(Cause::LOOSE_NEGATION)
+            }
+            Role::Cue(Cue::NotAfter) => {
+                let before = reading.pieces.get(index.wrapping_sub(1));
+                (before.is_none_or(|it| it.role != Role::Value)).then_some(Cause::LOOSE_NEGATION)
+            }
+            Role::Cue(Cue::Correct) => Some(Cause::UNCLEAR_CORRECTION),
+            // One that other words may lift is too slight to count here.
+            Role::Doubt if !is_mark => (piece.rule(pack))
+                .filter(|rule| rule.unless.is_empty())
+                .and_then(|rule| rule.doubt),
+            _ => None,
+        };
+        let cause = cause.filter(|&cause| !is_usual(piece, cause))?;
+        Some(Doubt::binding(cause, reading.bytes(index), None))
+    };
+    reading
+        .pieces
+        .iter()
+        .enumerate()
+        .filter_map(doubt)
+        .collect()
 }
 
 /// For each intent, whether the weights let the verdicts be sure of it.

@@ -30,9 +30,18 @@ pub(crate) struct Automaton {
     pub further_kinds: Pool<Kind>,
     pub moves: Pool<Move>,
     pub accepts: Pool<Accept>,
-    /// The values that words stand for, each with its field if the words are a field's own.
-    pub constants: Vec<(Option<FieldId>, Scalar)>,
+    pub constants: Vec<Constant>,
     pub scales: Vec<Scale>,
+}
+
+/// A value that words stand for.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Constant {
+    /// Its field, if the words are a field's own.
+    pub field: Option<FieldId>,
+    pub value: Scalar,
+    /// Of two values for the same words the higher wins, and equals are a question.
+    pub rank: usize,
 }
 
 /// Everything that one symbol sets going by itself, through however many classes. It is worked

@@ -97,7 +97,9 @@ impl Context {
                     .map_err(|cause| malformed(node, &cause)),
             };
             let names = entries.iter().map(read).collect::<Result<Vec<_>, _>>()?;
-            self = self.list(list.text().unwrap_or_default(), Names::new(names)?);
+            let names = Names::checked(names)
+                .map_err(|fault| list.error(&source, fault.message).field("lists"))?;
+            self = self.list(list.text().unwrap_or_default(), names);
         }
         Ok(self)
     }

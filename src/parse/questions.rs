@@ -9,6 +9,7 @@ use super::value::Value;
 use crate::base::layout::excerpt;
 pub(crate) use crate::decision::MOST_OPTIONS;
 use crate::decision::{Choice, Decision, Draft, Round};
+use crate::engine::chart::Match;
 use crate::engine::confidence::{Level, Score};
 use crate::engine::{Doubt, Fate, Origin};
 use crate::pack::Cause;
@@ -253,36 +254,43 @@ impl Request {
             .matches
             .iter()
             .filter(|found| reading.tokens.bytes(found.tokens()) == doubt.bytes);
-        let mut rules = IndexSet::new();
         let is_simple = |path| reading.chart.slots(path).all(|slot| slot.part == Part::One);
-        let offers = same_words
-            .filter(|found| is_simple(found.path) && rules.insert(found.rule))
-            .map(|found| (self.pack.rule(found.rule), found.path))
-            .filter(|(rule, path)| {
-                !rule.sets.is_empty() && (path.values() == 0 || rule.intent.is_some())
-            })
-            .take(MOST_OPTIONS - 2)
-            .map(|(rule, path)| {
-                let filled = reading
-                    .chart
-                    .values(path, &self.pack, &reading.tokens, &self.text);
+        let mut meanings: Vec<(&Match, Vec<(FieldId, Item)>)> = Vec::new();
+        for found in same_words.clone().filter(|found| is_simple(found.path)) {
+            let (rule, chart) = (self.pack.rule(found.rule), &reading.chart);
+            let is_another = |other: &Match| chart.name_others(found.path, other.path);
+            let is_known =
+                |(known, _): &(&Match, _)| known.rule == found.rule && !is_another(known);
+            let is_whole =
+                !rule.sets.is_empty() && (found.path.values() == 0 || rule.intent.is_some());
+            if meanings.len() < MOST_OPTIONS - 2
+                && !meanings.iter().any(is_known)
+                && (is_whole || same_words.clone().any(is_another))
+            {
+                let filled = chart.values(found.path, &self.pack, &reading.tokens, &self.text);
                 let filled = filled.filter_map(|(slot, value)| Some((slot.field?, value.into())));
-                let values: Vec<(FieldId, Item)> =
-                    rule.sets.iter().cloned().chain(filled).collect();
-                let sets: Vec<String> = values
+                meanings.push((found, rule.sets.iter().cloned().chain(filled).collect()));
+            }
+        }
+        let mut ids = IndexSet::new();
+        let offers = meanings
+            .into_iter()
+            .enumerate()
+            .map(|(place, (found, values))| {
+                let rule = self.pack.rule(found.rule);
+                let sets = values
                     .iter()
-                    .map(|(field, item)| format!("{} = {item}", self.pack.field(*field).name))
-                    .collect();
+                    .map(|(field, item)| format!("{} = {item}", self.pack.field(*field).name));
                 let description = msg!(
                     "option.meaning",
-                    reading = sets.join(", "),
+                    reading = Vec::from_iter(sets).join(", "),
                     source = rule.source
                 );
-                Offer::new(
-                    format!("rule_{}", rule.id),
-                    description,
-                    Effect::Reread(values),
-                )
+                let id = match ids.insert(&rule.id) {
+                    true => format!("rule_{}", rule.id),
+                    false => format!("rule_{}_{}", rule.id, place + 1),
+                };
+                Offer::new(id, description, Effect::Reread(values))
             });
         let mut offers: Vec<Offer> = offers.collect();
         // Two cuts of the words, rather than two rules for them.

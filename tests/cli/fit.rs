@@ -68,6 +68,11 @@ fn examples_alone_make_a_pack() {
     }
     for unsure in [
         "don't refund my order",
+        "I don't want a refund",
+        "不要退款",
+        "refund my order if it is late",
+        "refund my order, never mind",
+        "why refund my order",
         "track my parcel and refund my order",
     ] {
         assert_ne!(

@@ -211,3 +211,38 @@ fn a_slot_that_can_never_match_is_reported() {
             .contains("{n:big} can never match")
     );
 }
+
+#[test]
+fn words_with_two_values_are_a_question_that_offers_both() {
+    let sandbox = Sandbox::new();
+    let table = r#"(
+        version: 2,
+        fields: {"who": (kind: Text), "guest": (kind: Name)},
+        slot_lists: {"staff": Words({"鍾先生": "zhong-1", "鐘先生": "zhong-2", "ann": "ann"})},
+        rules: [(id: "call", phrases: ["call {who:staff}"]), (id: "invite", phrases: ["invite {guest}"])],
+    )"#;
+    sandbox.write(".yitu/rules/phone/pack.ron", table);
+    sandbox.write(
+        "lists.yaml",
+        "guest: [{text: bo, value: b1}, {text: bo, value: b2}]",
+    );
+    let read = |args: &[&str]| {
+        let command = [
+            "parse",
+            "phone",
+            "--lists",
+            "lists.yaml",
+            "--format",
+            "json",
+        ];
+        sandbox.run(&[&command, args].concat()).json()
+    };
+    for (text, field, second) in [
+        ("call 鐘先生", "who", "zhong-2"),
+        ("invite bo", "guest", "b2"),
+    ] {
+        assert_eq!(read(&[text])["status"], "pending", "{text}");
+        assert_eq!(read(&[text, "--answer", "2"])["values"][field], second);
+    }
+    assert_eq!(read(&["call ann"])["confidence"]["level"], "high");
+}

@@ -86,6 +86,8 @@ pub(super) enum Content {
     },
     /// An index into the automaton's constants.
     Constant(u32),
+    /// The same, for words that have just been found to stand for another value as well.
+    Rival(u32),
 }
 
 /// The values of every path. A longer path points at those that it is made of.

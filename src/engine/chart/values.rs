@@ -61,7 +61,9 @@ impl Chart {
                 }
                 Content::Number(number) | Content::Grouped(number) => Scalar::Int(number),
                 Content::Decimal(number) => Scalar::number(number),
-                Content::Constant(index) => pack.automaton.constants[index as usize].1.clone(),
+                Content::Constant(index) | Content::Rival(index) => {
+                    pack.automaton.constants[index as usize].value.clone()
+                }
                 Content::Name { list, place } => self.name(list, place).value.clone(),
                 Content::Text {
                     symbol: reserved::TEXT,
@@ -110,11 +112,18 @@ impl Chart {
         &self.lists[usize::from(list)].1.all()[place as usize]
     }
 
-    /// Whether two matches hold names that have different values, as two lamps of one name do.
+    /// Whether two matches hold names or listed words with different values, as two lamps of one name do.
     pub fn name_others(&self, one: Path, other: Path) -> bool {
-        self.names(one)
-            .zip(self.names(other))
-            .any(|(one, other)| one.value != other.value)
+        let rivals = |path| {
+            self.captures
+                .of(path)
+                .filter_map(|(_, content)| match content {
+                    Content::Rival(index) => Some(index),
+                    _ => None,
+                })
+        };
+        let mut names = self.names(one).zip(self.names(other));
+        names.any(|(one, other)| one.value != other.value) || rivals(one).ne(rivals(other))
     }
 
     fn names(&self, path: Path) -> impl Iterator<Item = &Name> {

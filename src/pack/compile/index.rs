@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::layout::{self, Node};
-use crate::pack::automaton::{Accept, Automaton, Scale, Slot};
+use crate::pack::automaton::{Accept, Automaton, Constant, Scale, Slot};
 use crate::pack::field::FieldId;
 use crate::pack::item::Scalar;
 use crate::pack::lexicon::Symbol;
@@ -49,7 +49,7 @@ pub(super) struct Index {
     starts: Positions,
     /// Patterns with one outcome share their end, which keeps a long word list to one state.
     ends: FxHashMap<Accept, u32>,
-    constants: Vec<(Option<FieldId>, Scalar)>,
+    constants: Vec<Constant>,
     scales: Vec<Scale>,
 }
 
@@ -68,8 +68,8 @@ impl Index {
         self.scales.len() as u32 - 1
     }
 
-    pub fn constant(&mut self, field: Option<FieldId>, value: Scalar) -> u32 {
-        self.constants.push((field, value));
+    pub fn constant(&mut self, field: Option<FieldId>, value: Scalar, rank: usize) -> u32 {
+        self.constants.push(Constant { field, value, rank });
         self.constants.len() as u32 - 1
     }
 

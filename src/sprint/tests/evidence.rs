@@ -208,3 +208,15 @@ fn a_teams_own_pack_takes_evidence_too() {
     }
     assert_eq!(parser.parse("hall 漂亮").values.get("lit"), None);
 }
+
+#[test]
+fn a_negation_beside_options_that_nothing_joins_is_asked_about() {
+    for request in [
+        "epic5 调研 e2e 都不要",
+        "跑epic5，e2e啊调研啊就不用了",
+        "epic 5, no research e2e",
+    ] {
+        assert_eq!(run(request), None, "{request}");
+    }
+    assert!(run("epic 5, no research e2e on").is_some());
+}

@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use super::scaffold::NewFile;
 use crate::base::yaml::{self, Node};
+use crate::pack::limits::INTENTS;
 use crate::pack::text::problem::{Message, Problem, Severity, msg};
 use crate::pack::text::source::Source;
 use lists::{Kind, List};
@@ -38,6 +39,10 @@ pub(crate) fn import(source: &Source, pack: &str) -> Result<(Vec<NewFile>, Vec<P
                 severity: Severity::Error,
                 ..cause
             }));
+    }
+    let intents = BTreeSet::from_iter(import.tables.rules.iter().map(|rule| &rule.intent));
+    if intents.len() > INTENTS {
+        return Err(root.error(source, msg!("rules.too_many_intents", limit = INTENTS)));
     }
     let passed_over = import.passed_over.iter().map(|(key, (node, count))| {
         node.warning(

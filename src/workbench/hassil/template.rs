@@ -99,7 +99,11 @@ impl<'d> Import<'d> {
             .iter()
             .rposition(|scope| scope.expansions.contains_key(name));
         let Some(level) = level.filter(|_| depth < PATTERN_DEPTH) else {
-            return Err(msg!("import.expansion", name = excerpt(name, 60)));
+            return Err(msg!(
+                "import.expansion",
+                name = excerpt(name, 60),
+                depth = PATTERN_DEPTH
+            ));
         };
         let (phrase, mut class) = match scopes[level].expansions[name].clone() {
             Expansion::Waiting(template) => (

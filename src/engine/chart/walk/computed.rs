@@ -86,7 +86,9 @@ impl Walk<'_> {
         match content {
             Content::Number(number) | Content::Grouped(number) => Some(number as f64),
             Content::Decimal(number) => Some(number),
-            Content::Constant(index) => self.automaton.constants[index as usize].1.as_number(),
+            Content::Constant(index) | Content::Rival(index) => {
+                self.automaton.constants[index as usize].value.as_number()
+            }
             Content::Moment(index)
                 if let Reckoned::Sure(value) = &self.chart.moments[index as usize] =>
             {

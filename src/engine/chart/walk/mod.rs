@@ -27,7 +27,7 @@ pub(super) struct Walk<'a> {
     column: Column,
     /// How many of the chart's `queue` have been opened.
     opened: usize,
-    /// Whether the pack has names or parts of times to match.
+    /// Whether there are names, rival values or parts of times to match.
     has_open_values: bool,
     /// Below 0, the text is past the limit and the work stops.
     steps_left: isize,
@@ -249,22 +249,46 @@ impl<'a> Walk<'a> {
     /// A word for a value knows its field, since it may be a whole answer with no phrase around it.
     #[cold]
     fn find_constant(&mut self, symbol: Symbol, index: u32, words: Path) {
-        let field = self.automaton.constants[index as usize].0;
+        let field = self.automaton.constants[index as usize].field;
+        let content = match self.has_rival(symbol, index, words) {
+            true => Content::Rival(index),
+            false => Content::Constant(index),
+        };
+        self.has_open_values |= matches!(content, Content::Rival(_));
         let slot = field.map(|_| Slot {
             field,
             part: Part::One,
         });
         let captures = &mut self.chart.captures;
-        let value = captures.value(words, Content::Constant(index));
+        let value = captures.value(words, content);
         let path = captures.join(Path::default(), value, slot);
         self.find(symbol, path);
+    }
+
+    /// Whether the same words have been found to stand for other values only, of the same rank.
+    fn has_rival(&self, symbol: Symbol, index: u32, words: Path) -> bool {
+        let constant = |index: u32| &self.automaton.constants[index as usize];
+        let same_words = self.chart.queue.iter().filter(|(known, other)| {
+            (*known, other.end, other.has_slip()) == (symbol, words.end, words.has_slip())
+        });
+        let mut others = same_words
+            .flat_map(|(_, other)| self.chart.captures.of(*other))
+            .filter_map(|(_, content)| match content {
+                Content::Constant(other) | Content::Rival(other) => Some(constant(other)),
+                _ => None,
+            })
+            .peekable();
+        let own = constant(index);
+        others.peek().is_some()
+            && others.all(|other| other.rank == own.rank && other.value != own.value)
     }
 
     /// One edge for each span of a class is enough, and ends a class that holds itself.
     fn find(&mut self, symbol: Symbol, path: Path) {
         // Two names or parts for the same words may differ in whether anything comes of them.
         let may_fail = |(slot, content): (Slot, Content)| {
-            matches!(content, Content::Name { .. }) || matches!(slot.part, Part::Of(_))
+            matches!(content, Content::Name { .. } | Content::Rival(_))
+                || matches!(slot.part, Part::Of(_))
         };
         let is_distinct = self.has_open_values
             && self.chart.queue.len() < MOST_DISTINCT_EDGES

@@ -124,15 +124,17 @@ impl Patterns<'_, '_> {
                 this.add_scale(&reserved::ANY_NUMBER, symbol, scale);
             }),
             SlotList::Words(_) => self.derive(Derived::Listed(name.into()), |this, symbol| {
-                for layer in layers.iter().rev() {
+                for (rank, layer) in layers.iter().enumerate().rev() {
                     let SlotList::Words(words) = layer.value else {
                         continue;
                     };
                     for (phrase, value) in words.iter() {
                         match value.scalar() {
                             Some(value) => {
-                                let outcome =
-                                    Outcome::Constant(symbol, this.index.constant(None, value));
+                                let outcome = Outcome::Constant(
+                                    symbol,
+                                    this.index.constant(None, value, rank),
+                                );
                                 this.add((layer.file, phrase), outcome);
                             }
                             None => this.problems.push(

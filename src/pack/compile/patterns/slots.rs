@@ -197,12 +197,14 @@ impl Patterns<'_, '_> {
     fn add_enum_words(&mut self, id: FieldId, symbol: Symbol) {
         let field = &self.fields[usize::from(id)];
         // Of two values for one word the chart keeps the first, so the highest layer goes first.
-        for layer in self.draft.fields[usize::from(id)].iter().rev() {
+        for (rank, layer) in self.draft.fields[usize::from(id)].iter().enumerate().rev() {
             for (value, phrases) in layer.value.words.iter() {
                 match field.read(value) {
                     Ok(scalar) => {
-                        let outcome =
-                            Outcome::Constant(symbol, self.index.constant(Some(id), scalar));
+                        let outcome = Outcome::Constant(
+                            symbol,
+                            self.index.constant(Some(id), scalar, rank + 1),
+                        );
                         phrases
                             .iter()
                             .for_each(|phrase| self.add((layer.file, phrase), outcome));
@@ -217,8 +219,10 @@ impl Patterns<'_, '_> {
             if self.draft.forgets_value(id, value) {
                 continue;
             }
-            let outcome =
-                Outcome::Constant(symbol, self.index.constant(Some(id), Scalar::text(value)));
+            let outcome = Outcome::Constant(
+                symbol,
+                self.index.constant(Some(id), Scalar::text(value), 0),
+            );
             let name = Tokens::of(value)
                 .literals()
                 .map(|word| Expr::symbol(self.vocabulary.literal(word)))
