@@ -179,7 +179,17 @@ impl Numbers<'_> {
                 if value >= least_scale
                     && place(i128::from(value) * ONE) == i128::from(value) * ONE =>
             {
-                (sum.last != Last::And && (sum.last != Last::Fraction || value >= 100))
+                // With no digit before it, 百 or 千 is only a rough size: 百八十, 千把.
+                let is_rough = is_han
+                    && sum.last == Last::Nothing
+                    && value >= 100
+                    && !matches!(
+                        (self.word(at + 1), self.word(at + 2)),
+                        (Some(Word::Numeral(10_000..)), _) | (Some(Word::Numeral(1..=9)), None)
+                    );
+                (!is_rough
+                    && sum.last != Last::And
+                    && (sum.last != Last::Fraction || value >= 100))
                     .then_some(())?;
                 sum.multiply(value)?;
             }
@@ -315,6 +325,10 @@ impl Numbers<'_> {
         {
             term = term.saturating_add(fraction(tokens.text(at + 1))?);
             at += 2;
+        } else if at > start && is_digits(at) && is_mark(at + 1, '\u{2044}') && is_digits(at + 2) {
+            let [over, under] = [at, at + 2].map(|at| tokens.text(at).parse::<u8>().ok());
+            term = term.saturating_add((i128::from(over?) * ONE).checked_div(under?.into())?);
+            at += 3;
         } else if at > start && is_mark(at, '\u{2044}') && self.is_attached(at + 1, Shape::Digits) {
             // ¾ is folded to its two numbers around a fraction slash.
             term = term.checked_div(tokens.text(at + 1).parse().ok()?)?;
@@ -325,7 +339,11 @@ impl Numbers<'_> {
         (at > start).then_some(())?;
         sum.add(term, Last::Digits)?;
         let follows_han = start > 0 && tokens.list[start - 1].shape == Shape::Han;
-        sum.elided = elided(before, term / ONE, follows_han && at == start + 1);
+        sum.elided = elided(
+            before,
+            term / ONE,
+            follows_han && at == start + 1 && whole.len() == 1,
+        );
         Some(at)
     }
 

@@ -2,6 +2,7 @@
 
 use jiff::Span;
 use jiff::civil::{Date, Time};
+use smallvec::SmallVec;
 
 use crate::pack::automaton::Moment;
 use crate::pack::item::Scalar;
@@ -21,14 +22,32 @@ pub(crate) enum Reckoned {
     Impossible,
 }
 
+impl Reckoned {
+    /// A date that may as well be the day after, which is then the likelier.
+    pub(super) fn open_to_the_next_day(&mut self) {
+        if let Self::Sure(day) | Self::Recurring(day, _) = self
+            && let Ok(next) = day.to_string().parse().and_then(Date::tomorrow)
+        {
+            *self = Self::Open(text(next), day.clone());
+        }
+    }
+}
+
+/// The hour from which a half of the day runs into the small hours, and the hour at which those end.
+const NIGHT: i64 = 13;
+const DAWN: i64 = 5;
+
 /// Parts in the order said.
-pub(super) struct Parts<'a> {
-    pub list: &'a [(Part, f64)],
+#[derive(Debug, Clone)]
+pub(super) struct Parts {
+    pub list: SmallVec<[(Part, f64); 4]>,
+    /// Only a year in words comes in two halves: after a date, 22:00 is a time.
+    pub ends_in_digits: bool,
     /// Whether the words begin with a zero, as a time on the 24-hour clock may.
     pub opens_with_zero: bool,
 }
 
-impl Parts<'_> {
+impl Parts {
     /// `None` where the parts make no such value, and the words must be something else.
     pub fn reckon(&self, moment: Moment, today: impl FnOnce() -> Date) -> Option<Reckoned> {
         let is_signed = |part| {
@@ -45,13 +64,18 @@ impl Parts<'_> {
             return None;
         }
         match moment {
-            Moment::Duration => Some(Reckoned::Sure(Scalar::number(self.length(Part::Seconds)))),
+            Moment::Duration => {
+                // "10 minutes, 20 minutes" is two durations.
+                let units = self.list.iter().filter(|(part, _)| *part == Part::Seconds);
+                let is_one = units.is_sorted_by(|larger, smaller| larger.1 > smaller.1);
+                is_one.then(|| Reckoned::Sure(Scalar::number(self.length(Part::Seconds))))
+            }
             Moment::Date => self.date(today()),
-            Moment::Time => self.time(),
+            Moment::Time => self.time(self.get(Part::From)),
         }
     }
 
-    fn get(&self, wanted: Part) -> Option<i64> {
+    pub fn get(&self, wanted: Part) -> Option<i64> {
         self.each(wanted).next()
     }
 
@@ -63,7 +87,7 @@ impl Parts<'_> {
     /// The sum of the counts of one unit.
     fn length(&self, unit: Part) -> f64 {
         let (mut total, mut count, mut last_unit) = (0.0, None, 0.0);
-        for &(part, value) in self.list {
+        for &(part, value) in &self.list {
             match (part, &mut count) {
                 (Part::Count, _) => count = Some(value),
                 (Part::Plus, Some(count)) => *count += value,
@@ -79,7 +103,27 @@ impl Parts<'_> {
         total
     }
 
-    fn time(&self) -> Option<Reckoned> {
+    /// The time in a half of the day that other words give, if it has none of its own and fits there.
+    pub fn time_within(&self, half: i64) -> Option<Reckoned> {
+        let time = self
+            .time(Some(half))
+            .filter(|_| self.get(Part::From).is_none());
+        time.filter(|time| *time != Reckoned::Impossible)
+    }
+
+    /// Whether the time lies past the end of the day that it is said of, which may be in this `half`.
+    pub fn passes_midnight(&self, half: Option<i64>) -> bool {
+        let Some(hour) = self.get(Part::Hour).or(self.get(Part::BareHour)) else {
+            return false;
+        };
+        let own = self.get(Part::From);
+        let within = own
+            .or(half)
+            .map_or(hour, |from| from + (hour - from).rem_euclid(12));
+        hour == 24 || within >= 24 || half >= Some(NIGHT) && within < DAWN
+    }
+
+    fn time(&self, from: Option<i64>) -> Option<Reckoned> {
         let clock = self
             .get(Part::Clock)
             .map(|clock| (clock / 100, clock % 100));
@@ -108,7 +152,7 @@ impl Parts<'_> {
                     .to_string(),
             ))
         };
-        let reckoned = match self.get(Part::From) {
+        let reckoned = match from {
             _ if hour > 24 || hour == 24 && minute > 0 => None,
             Some(from) => {
                 let within = from + (hour - from).rem_euclid(12);
@@ -140,7 +184,9 @@ impl Parts<'_> {
                 (digit < 10).then(|| Some(year.unwrap_or(0) * 10 + digit))
             })?;
         let year = match (self.get(Part::Century), self.get(Part::Year)) {
-            (Some(century @ 10..30), Some(year @ 0..100)) => Some(century * 100 + year),
+            (Some(century @ 10..30), Some(year @ 0..100)) if !self.ends_in_digits => {
+                Some(century * 100 + year)
+            }
             (Some(_), _) => return None,
             (None, year) => year.or(digits),
         };
@@ -224,7 +270,22 @@ impl Parts<'_> {
             })?;
             let day =
                 jiff::civil::Weekday::from_monday_one_offset(weekday.try_into().ok()?).ok()?;
-            let date = month.nth_weekday_of_month(nth.try_into().ok()?, day);
+            let nth = nth.try_into().ok()?;
+            let date = month.nth_weekday_of_month(nth, day);
+            if let Ok(last) = date
+                && last < base
+                && self.get(Part::Months).is_none()
+            {
+                let months = self.get(Part::Month).map_or(1, |_| 12);
+                let later = month
+                    .first_of_month()
+                    .checked_add(Span::new().months(months));
+                let next = later.ok()?.nth_weekday_of_month(nth, day).ok()?;
+                return Some(match months {
+                    1 => Reckoned::Open(text(last), text(next)),
+                    _ => Reckoned::Recurring(text(next), text(last)),
+                });
+            }
             return Some(date.map_or(Reckoned::Impossible, |date| Reckoned::Sure(text(date))));
         }
         let [last, this, next] = [-1, 0, 1].map(|weeks| in_week(base, weeks, weekday));

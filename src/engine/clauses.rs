@@ -20,7 +20,13 @@ pub(super) fn account(reading: &mut Reading, pack: &Pack) {
         ..
     } = reading;
     for index in 0..pieces.len() {
-        if is_unread(&pieces[index..], tokens, pack) {
+        // 重启的网关 is a thing that was restarted, and no order.
+        let describes = pieces[index].is(Cue::Subset)
+            && index > 0
+            && pieces[index - 1].is(Cue::Action)
+            && pieces[index - 1].intent(pack).is_some()
+            && !tokens.list[pieces[index].tokens.start].spaced;
+        if describes || is_unread(&pieces[index..], tokens, pack) {
             pieces[index].account = Account::Unread;
         }
     }
@@ -73,9 +79,16 @@ pub(super) fn account(reading: &mut Reading, pack: &Pack) {
 fn is_unread(pieces: &[Piece], tokens: &Tokens, pack: &Pack) -> bool {
     let (piece, next) = (&pieces[0], pieces.get(1));
     let own = &tokens.list[piece.tokens.clone()];
-    // "-e2e" and "!e2e" may well be negations.
+    // "-e2e" and "!e2e" may well be negations, and "+2" is a change.
     let is_sign = || {
-        matches!(own, [mark] if matches!(mark.first, '-' | '!') && (mark.spaced || piece.tokens.start == 0))
+        let is_number = |at: usize| {
+            tokens
+                .list
+                .get(at)
+                .is_some_and(|it| it.shape == Shape::Digits)
+        };
+        let signs = |mark| matches!(mark, '-' | '!') || mark == '+' && is_number(piece.tokens.end);
+        matches!(own, [mark] if signs(mark.first) && (mark.spaced || piece.tokens.start == 0))
             && next.is_some_and(|next| {
                 next.role == Role::Value && !tokens.list[next.tokens.start].spaced
             })

@@ -145,11 +145,28 @@ fn of_statement(reading: &Reading, statement: &Statement, pack: &Pack) -> Option
         {
             Some(Cause::INFERRED)
         }
+        Fate::Stands if field.is_list && ends_in_a_count(reading, index) => Some(Cause::INFERRED),
+        // "3pm, no 4pm": a negator that is itself a guess may be a correction.
+        Fate::Negated if reading.pieces[..index].last().is_some_and(guesses) => {
+            Some(Cause::UNCLEAR_NEGATION)
+        }
         Fate::Negated if field.is_list || !others.any(|other| other.item != statement.item) => {
             Some(Cause::UNCLEAR_NEGATION)
         }
         _ => None,
     }
+}
+
+/// "Epic 5, 3 stories": the number after a list's last comma may count what follows it.
+fn ends_in_a_count(reading: &Reading, index: usize) -> bool {
+    let (piece, tokens) = (&reading.pieces[index], &reading.tokens.list);
+    let is_comma = |at: usize| tokens[at].first == ',';
+    let mut commas = piece.tokens.clone().filter(|&at| is_comma(at));
+    let next = reading.pieces.get(index + 1);
+    next.is_some_and(|next| next.is(Cue::Subset))
+        && commas
+            .next()
+            .is_some_and(|first| first + 2 == piece.tokens.end)
 }
 
 fn conflicts(reading: &mut Reading, pack: &Pack) {

@@ -61,20 +61,36 @@ fn afterthought(
         && rules_at(text.start).any(|rule| {
             rule.role.negates() || matches!(rule.role, Role::Doubt | Role::Cue(Cue::Subset))
         });
-    if asks || runs_on {
+    let ends_there = |at: usize| {
+        let mut matches = reading.chart.matches[reading.chart.matches_at(at)].iter();
+        matches.any(|it| {
+            it.tokens().end == text.end && pack.rule(it.rule).role == Role::Cue(Cue::Correct)
+        })
+    };
+    // "…, then restart api" is a further order.
+    let orders = |at: usize| {
+        let matches = reading.chart.matches[reading.chart.matches_at(at)].iter();
+        let mut leads = matches.filter(|it| pack.rule(it.rule).role == Role::Cue(Cue::Request));
+        leads.any(|lead| {
+            lead.tokens().end < text.end
+                && rules_at(lead.tokens().end).any(|rule| rule.intent.is_some())
+        })
+    };
+    if asks || runs_on || (text.start + 1..text.end).any(|at| ends_there(at) || orders(at)) {
         return Some(text);
     }
     // After a colon, only a clause of its own is a condition on the request.
     let is_announced = !lead.is_empty() && tokens.list[text.start - 1].shape == Shape::Mark;
     let is_break = |at: usize| rules_at(at).any(|rule| rule.role == Role::Cue(Cue::Break));
-    let condition = (text.start + 1..text.end).find(|&at| {
-        (!is_announced || is_break(at - 1))
-            && rules_at(at).any(|rule| {
-                rule.role == Role::Doubt
-                    && !rule.harmless_in_aside
-                    && rule.doubt != Some(Cause::UNKNOWN_WORDS)
-            })
-    });
+    let condition =
+        (text.start + usize::from(is_announced || lead.is_empty())..text.end).find(|&at| {
+            (!is_announced || is_break(at - 1))
+                && rules_at(at).any(|rule| {
+                    rule.role == Role::Doubt
+                        && !rule.harmless_in_aside
+                        && rule.doubt != Some(Cause::UNKNOWN_WORDS)
+                })
+        });
     let condition = condition.map(|at| at..text.end);
     condition.or_else(|| objection(reading, pack, lead, text))
 }

@@ -218,6 +218,11 @@ impl Reading {
             self.weighed = weigh::Weighed::of(&self.clues, pack);
             self.weighed.totals.backing = opinion::backing(self, pack);
         }
+        if pack.slots.has_moments {
+            let chosen = self.pieces.iter().filter_map(|piece| piece.matched);
+            let paths = Vec::from_iter(chosen.map(|(_, found)| self.chart.matches[found].path));
+            self.chart.join_dates_and_times(paths.into_iter());
+        }
         statements::collect(self, pack, prose);
         statements::add_given(self, given);
         intents::sift(self, pack);

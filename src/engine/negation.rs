@@ -91,6 +91,18 @@ impl Scope<'_> {
             {
                 Some(self.between(behind, ahead))
             }
+            // "3-2 不用跑 e2e 开一下": what follows has a switch of its own.
+            (Cue::Not, Some(behind), Some(ahead))
+                if self.is_list(behind.value)
+                    && self.has_trailing_switch(ahead.value)
+                    && (self.neighbour(ahead.value, true))
+                        .is_some_and(|on| self.piece(on).is(Cue::Affirm)) =>
+            {
+                Some(Target {
+                    clear: false,
+                    ..behind
+                })
+            }
             (_, _, Some(ahead)) => Some(ahead),
             (_, behind, None) => {
                 // "E2e: no" is about e2e, but "epic 9 without that one" is not about epic 9.
@@ -301,7 +313,9 @@ impl Scope<'_> {
                         Role::Cue(Cue::Break | Cue::And | Cue::Or)
                     )
                 };
+                let goes_first = self.reading.pieces.get(next + 1);
                 forward
+                    && !goes_first.is_some_and(|after| after.is(Cue::First))
                     && self.shares_fields(member, next)
                     && self.neighbour(next, true).is_none_or(ends_there)
             }
@@ -323,11 +337,22 @@ impl Scope<'_> {
 
     /// "Research e2e not needed": an option that is neither joined to the list nor switched by itself.
     fn has_loose_peer(&self, member: usize, forward: bool) -> bool {
-        let peer = self.neighbour(member, forward);
+        let is_loose = |&peer: &usize| {
+            self.is_free_topic(peer) && !(forward && self.has_trailing_switch(peer))
+        };
+        let next = |from: usize| self.neighbour(from, forward);
+        // Past a slash, or a comma in a list that "and" closes: "no a/b", "no a, b and c".
+        let past_a_mark = |mark: usize| {
+            let token = &self.reading.tokens.list[self.piece(mark).tokens.start];
+            let peer = next(mark).filter(is_loose)?;
+            let is_closed = next(peer).is_some_and(|and| {
+                self.piece(and).is(Cue::And) && next(and).filter(is_loose).is_some()
+            });
+            let is_slash = token.first == '/' && !token.spaced;
+            (self.piece(mark).is(Cue::Break) && (is_slash || forward && is_closed)).then_some(peer)
+        };
         self.is_topic(member)
-            && peer.is_some_and(|peer| {
-                self.is_free_topic(peer) && !(forward && self.has_trailing_switch(peer))
-            })
+            && next(member).is_some_and(|next| is_loose(&next) || past_a_mark(next).is_some())
     }
 
     fn piece(&self, index: usize) -> &Piece {

@@ -5,10 +5,14 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Fate, Firmness, Reading, Statement};
+use super::{Fate, Firmness, Piece, Reading, Statement};
 use crate::pack::field::FieldId;
 use crate::pack::format::table::Cue;
+use crate::pack::item::Extent;
 use crate::pack::{Cause, Pack, Role};
+
+/// How many pieces after a correction are looked at, to see what it does.
+const REACH: usize = 12;
 
 pub(super) fn settle(reading: &mut Reading, pack: &Pack) {
     if reading.roles.has_any([Cue::Correct]) {
@@ -90,13 +94,17 @@ fn prefer<R: Ord + Copy + Default>(
 struct Tally {
     attempt: usize,
     count: usize,
+    has_range: bool,
 }
 
 impl Tally {
     /// Counts a statement of `attempt`, and gives that attempt's count so far.
     fn add(&mut self, attempt: usize) -> usize {
         if attempt != self.attempt {
-            *self = Self { attempt, count: 0 };
+            *self = Self {
+                attempt,
+                ..Self::default()
+            };
         }
         self.count += 1;
         self.count
@@ -123,27 +131,36 @@ fn correct(reading: &mut Reading, pack: &Pack) {
         .filter(corrects)
         .filter_map(|statement| Some((statement, attempt(statement)?)))
     {
-        latest.of(statement.field).add(attempt);
+        let tally = latest.of(statement.field);
+        tally.add(attempt);
+        tally.has_range |= statement.item.extent != Extent::One;
     }
     let mut replaced = ByGroup::<Tally>::new(pack);
     let mut unclear = Vec::new();
-    for statement in reading.statements.iter_mut().filter(stands) {
+    let Reading {
+        statements,
+        pieces,
+        chart,
+        ..
+    } = reading;
+    let path = |piece: &Piece| Some(chart.matches[piece.matched?.1].path);
+    // By cue, whether what follows it adds to what was said: "sorry, and 3-3", "wait, 3-3 too".
+    let adding = Vec::from_iter(cues.iter().map(|&cue| adds(&pieces[cue..])));
+    for statement in statements.iter_mut().filter(stands) {
         let last = *latest.of(statement.field);
         let Some(attempt) = attempt(statement).filter(|&attempt| attempt < last.attempt) else {
             continue;
         };
         statement.fate = Fate::Corrected;
         let seen = replaced.of(statement.field).add(attempt);
-        // "3-1 and 3-2, sorry, 3-3" may replace one or both; "sorry, and 3-3" replaces neither.
         let cue = cues[last.attempt - 1];
-        let adds = || {
-            reading.pieces[cue..]
-                .iter()
-                .find(|piece| piece.is(Cue::And) || piece.role == Role::Value)
-                .is_some_and(|piece| piece.is(Cue::And))
-        };
-        if pack.field(statement.field).is_list && (seen == last.count + 1 || (seen == 1 && adds()))
-        {
+        // "3-1 and 3-2, sorry, 3-3" may replace one or both, and "3-1 to 3-5, no, 3-6" one end.
+        let is_partial = pack.field(statement.field).is_list
+            && (seen == last.count + 1 || statement.item.extent != Extent::One && !last.has_range);
+        let earlier = statement.piece().and_then(|piece| path(&pieces[piece]));
+        let mut later = pieces[cue..].iter().take(REACH).filter_map(path);
+        let leans = earlier.is_some_and(|earlier| later.any(|it| chart.leans_on(it, earlier)));
+        if is_partial || leans || seen == 1 && adding[last.attempt - 1] {
             unclear.push((cue, statement.field));
         }
     }
@@ -162,6 +179,25 @@ fn correct(reading: &mut Reading, pack: &Pack) {
     }) {
         reading.doubt(Cause::UNCLEAR_CORRECTION, reading.bytes(cue), None);
     }
+}
+
+/// Whether a word for "and" or "first" comes before the first value, or ends its clause.
+fn adds(after: &[Piece]) -> bool {
+    let after = &after[..after.len().min(REACH)];
+    let states = |piece: &Piece| piece.role == Role::Value;
+    let Some(value) = after.iter().position(states) else {
+        return false;
+    };
+    let clause = after[value..]
+        .iter()
+        .take_while(|it| it.clause == after[value].clause);
+    let mut trailing = clause
+        .collect::<SmallVec<[_; REACH]>>()
+        .into_iter()
+        .rev()
+        .take_while(|it| !states(it));
+    after[..value].iter().any(|piece| piece.is(Cue::And))
+        || trailing.any(|piece| piece.is(Cue::And) || piece.is(Cue::First))
 }
 
 #[inline(never)]

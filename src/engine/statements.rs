@@ -5,7 +5,7 @@ use super::markup::Markup;
 use super::{Account, Fate, Firmness, Origin, Piece, Polarity, Reading, Statement};
 use crate::pack::automaton::Part;
 use crate::pack::field::FieldId;
-use crate::pack::format::table::Cue;
+use crate::pack::format::table::{Cue, Kind};
 use crate::pack::format::values::NumberWord;
 use crate::pack::item::{Extent, Item, Scalar};
 use crate::pack::text::tokens::Shape;
@@ -249,7 +249,9 @@ fn corrected_number(
 ) -> Option<Statement> {
     let last = said
         .last()
-        .filter(|last| last.item.value.as_int().is_some() && last.item.extent == Extent::One)?;
+        .filter(|last| last.item.value.as_int().is_some() && last.item.extent == Extent::One)
+        // The number would lack its unit.
+        .filter(|last| pack.field(last.field).kind != Kind::Duration)?;
     let path = reading.chart.matches[reading.pieces[index].matched?.1].path;
     let (_, value) = reading
         .chart

@@ -16,8 +16,8 @@ pub(super) fn doubt(reading: &mut Reading, pack: &Pack) {
 }
 
 /// An option may be meant for one subject of several: it stands between two ("epic 2 with e2e,
-/// and epic 3"), after one that is named again ("4-1 and 4-2, 4-1 without review"), or with one
-/// that a further order follows ("e2e for 2-1, then run 2-2").
+/// and epic 3"), after one that is named again ("4-1 and 4-2, 4-1 without review"), or in one
+/// order of two ("e2e for 2-1, then run 2-2").
 fn options_per_subject(reading: &Reading, pack: &Pack) -> Option<Range<usize>> {
     let said = reading
         .statements
@@ -41,16 +41,17 @@ fn options_per_subject(reading: &Reading, pack: &Pack) -> Option<Range<usize>> {
     let (from, to) = (first.piece()?, last.piece()?);
     let clause = reading.pieces[from].clause;
     let orders_anew =
-        |piece: &Piece| piece.clause > clause && (piece.is(Cue::Action) || piece.is(Cue::Request));
+        |piece: &Piece| piece.is(Cue::Action) || piece.clause > clause && piece.is(Cue::Request);
     let between = reading.pieces.get(from..to).unwrap_or_default();
     let is_for_one = |option: &Statement| {
+        let is_with = |subject: usize| {
+            let own = option.piece().map(|piece| reading.pieces[piece].clause);
+            own == Some(reading.pieces[subject].clause) && between.iter().any(orders_anew)
+        };
         if option.bytes.start < first.bytes.end {
-            let is_with_first = option
-                .piece()
-                .is_some_and(|piece| reading.pieces[piece].clause == clause);
-            return is_with_first && between.iter().any(orders_anew);
+            return is_with(from);
         }
-        is_named_again || option.bytes.end <= last.bytes.start
+        is_named_again || option.bytes.end <= last.bytes.start || is_with(to)
     };
     // "Skip review for epic 8, but keep it for epic 10".
     let contrasts = |piece: &Piece| piece.is(Cue::Affirm) || piece.is(Cue::Keep);

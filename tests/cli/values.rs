@@ -246,3 +246,56 @@ fn words_with_two_values_are_a_question_that_offers_both() {
     }
     assert_eq!(read(&["call ann"])["confidence"]["level"], "high");
 }
+
+#[test]
+fn a_date_and_a_time_are_read_together() {
+    for (text, day, at, level) in [
+        ("due Nov 20 22:00", "2016-11-20", None, "medium"),
+        ("截止明晚，叫我八点", "2016-11-08", Some("20:00:00"), "high"),
+        (
+            "截止今晚，叫我12点",
+            "2016-11-08",
+            Some("00:00:00"),
+            "medium",
+        ),
+        (
+            "due tonight, wake at 2am",
+            "2016-11-08",
+            Some("02:00:00"),
+            "medium",
+        ),
+        (
+            "due tomorrow, wake at 2am",
+            "2016-11-08",
+            Some("02:00:00"),
+            "high",
+        ),
+    ] {
+        let got = &read(&[text])[0];
+        let values = &got["values"];
+        let said = (values["day"].as_str(), values["at"].as_str());
+        assert_eq!(said, (Some(day), at), "{text}");
+        assert_eq!(got["confidence"]["level"], level, "{text}");
+    }
+}
+
+#[test]
+fn a_value_that_only_looks_plain_is_never_high() {
+    let texts = [
+        "mute for 30 minutes, actually 45",
+        "mute for 1h, no mute for 2h",
+        "mute for 10 minutes, 20 minutes",
+        "due Jan 5, sorry, due the 6th",
+        "叫我晚一点",
+        "比例千把",
+        "静音百八十分钟",
+        "ticket if the api goes down",
+        "ticket login broken never mind",
+    ];
+    for (text, got) in texts.iter().zip(read(&texts)) {
+        assert_ne!(got["confidence"]["level"], "high", "{text}");
+    }
+    let exact = read(&["mute for 1½ hours", "比例3千05"]);
+    assert_eq!(exact[0]["values"]["pause"], 5400);
+    assert_eq!(exact[1]["values"]["ratio"], 3005);
+}

@@ -5,6 +5,7 @@
 //!
 //! This is half the cost of a request, which is why its functions say where they are inlined.
 
+mod moments;
 mod path;
 mod quotes;
 mod seeds;
@@ -13,13 +14,13 @@ mod walk;
 
 use std::ops::Range;
 
+use self::moments::Made;
 use self::path::Captures;
 pub(crate) use self::path::Path;
 use self::quotes::Quotes;
 use self::seeds::Seeds;
 use self::walk::Walk;
 use super::at_least;
-use super::calendar::Reckoned;
 use super::context::{Context, Names};
 use super::markup::Spans;
 use super::numbers::WordAt;
@@ -46,7 +47,7 @@ pub(crate) struct Chart {
     pub context: Context,
     /// The context's lists that the pack has slots for.
     lists: Vec<(Symbol, Names)>,
-    moments: Vec<Reckoned>,
+    moments: Vec<Made>,
     quotes: Quotes,
     pub(super) number_words: Vec<WordAt>,
     /// The classes, numbers and shapes found at the token in hand.

@@ -49,7 +49,9 @@ impl Chart {
     ) -> impl Iterator<Item = (Slot, Reckoned)> {
         self.captures.of(path).map(|(slot, content)| {
             let value = match content {
-                Content::Moment(index) => return (slot, self.moments[index as usize].clone()),
+                Content::Moment(index) => {
+                    return (slot, self.moments[index as usize].value.clone());
+                }
                 // In a list, 80,443 may as well be two members.
                 Content::Grouped(number)
                     if slot.field.is_some_and(|field| pack.field(field).is_list) =>

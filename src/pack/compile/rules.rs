@@ -199,23 +199,32 @@ impl Context<'_, '_> {
         self.kept(index).map(|index| Cause(index as u16))
     }
 
-    /// The rule of an id, or every rule but `own` that has a cue of this name.
+    /// The rule of an id, or every rule but `own` that has a cue of this name. It is never empty,
+    /// which would read as no condition at all.
     fn company(&mut self, file: &File, name: &Located, own: &str) -> Vec<RuleId> {
+        const NO_RULE: RuleId = RuleId::MAX;
+        let cue = ron::from_str::<Cue>(name.as_str()).ok();
         let has_cue = |rule: &RuleDraft| {
-            rule.cue
-                .is_some_and(|cue| format!("{cue:?}") == name.as_str())
-                && rule.id.as_str() != own
+            let verb = rule
+                .intent
+                .as_ref()
+                .filter(|_| !rule.weak)
+                .map(|_| Cue::Action);
+            rule.cue.or(verb) == cue && rule.id.as_str() != own
         };
-        let rules = (0..).zip(self.draft.rules.values());
-        let of_cue: Vec<RuleId> = rules
-            .filter(|(_, rule)| has_cue(rule.value))
-            .map(|(id, _)| id)
-            .collect();
-        if of_cue.is_empty() {
-            Vec::from_iter(self.rule_id(file, name))
-        } else {
-            of_cue
-        }
+        let mut found = match cue {
+            Some(_) if !self.draft.rules.contains_key(name.as_str()) => {
+                let rules = (0..).zip(self.draft.rules.values());
+                Vec::from_iter(
+                    rules
+                        .filter(|(_, rule)| has_cue(rule.value))
+                        .map(|(id, _)| id),
+                )
+            }
+            _ => Vec::from_iter(self.rule_id(file, name)),
+        };
+        found.extend(found.is_empty().then_some(NO_RULE));
+        found
     }
 
     fn rule_id(&mut self, file: &File, id: &Located) -> Option<RuleId> {

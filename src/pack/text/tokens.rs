@@ -119,6 +119,12 @@ impl Tokens {
     fn add_grapheme(&mut self, text: &str, start: usize) -> usize {
         let grapheme = text[start..].graphemes(true).next().unwrap_or_default();
         let end = start + grapheme.len();
+        // 1½ and 2² are not 11/2 and 22.
+        self.spaced |= grapheme.starts_with(char::is_numeric)
+            && self
+                .list
+                .last()
+                .is_some_and(|last| last.shape == Shape::Digits);
         let folded = grapheme.nfkc().flat_map(char::to_lowercase);
         for c in folded.filter(|&c| !is_invisible(c)) {
             self.add(c, start..end, &text[end..]);

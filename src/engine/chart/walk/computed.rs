@@ -1,13 +1,13 @@
 //! The edges that no table spells out: names, free text, scaled numbers, and durations, dates and times.
 
-use smallvec::SmallVec;
-
 use super::Walk;
 use crate::engine::calendar::{Parts, Reckoned};
+use crate::engine::chart::moments::Made;
 use crate::engine::chart::path::{Content, Path};
 use crate::pack::automaton::{Filter, Moment, Move, Part};
 use crate::pack::item::Scalar;
 use crate::pack::lexicon::{Symbol, reserved};
+use crate::pack::text::tokens::Shape;
 
 pub(super) const TEXT: Filter = Filter::reserved(reserved::TEXT);
 
@@ -90,7 +90,7 @@ impl Walk<'_> {
                 self.automaton.constants[index as usize].value.as_number()
             }
             Content::Moment(index)
-                if let Reckoned::Sure(value) = &self.chart.moments[index as usize] =>
+                if let Reckoned::Sure(value) = &self.chart.moments[index as usize].value =>
             {
                 value.as_number()
             }
@@ -132,21 +132,23 @@ impl Walk<'_> {
                 Part::Of(part) => Some((part, self.number(content)?)),
                 _ => None,
             });
-        let list: SmallVec<[_; 8]> = parts.collect();
-        let opens_with_zero = self.tokens.list[self.start].first == '0';
+        let parts = Parts {
+            list: parts.collect(),
+            opens_with_zero: self.tokens.list[self.start].first == '0',
+            ends_in_digits: self.tokens.list[path.end as usize - 1].shape == Shape::Digits,
+        };
         let now = self.chart.context.now;
         let today = || {
             now.unwrap_or_else(|| jiff::ZonedDateTime::now().datetime())
                 .date()
         };
-        if let Some(reckoned) = (Parts {
-            list: &list,
-            opens_with_zero,
-        })
-        .reckon(moment, today)
-        {
+        if let Some(value) = parts.reckon(moment, today) {
             let content = Content::Moment(self.chart.moments.len() as u32);
-            self.chart.moments.push(reckoned);
+            self.chart.moments.push(Made {
+                moment,
+                parts,
+                value,
+            });
             let path = self.chart.captures.value(path, content);
             self.find(symbol, path);
         }
