@@ -36,6 +36,8 @@ impl Reckoned {
 /// The hour from which a half of the day runs into the small hours, and the hour at which those end.
 const NIGHT: i64 = 13;
 const DAWN: i64 = 5;
+/// The half of the day that is not "am", in that its twelve is open.
+const MORNING: i64 = 1;
 
 /// Parts in the order said.
 #[derive(Debug, Clone)]
@@ -154,6 +156,11 @@ impl Parts {
         };
         let reckoned = match from {
             _ if hour > 24 || hour == 24 && minute > 0 => None,
+            // Twelve in the morning is noon to some and midnight to others.
+            Some(MORNING) if hour == 12 => at(12)
+                .zip(at(0))
+                .map(|(noon, night)| Reckoned::Open(noon, night)),
+            Some(MORNING) if hour == 0 => at(0).map(Reckoned::Sure),
             Some(from) => {
                 let within = from + (hour - from).rem_euclid(12);
                 at(within)
@@ -316,7 +323,7 @@ fn day_of_month(today: Date, day: i64, weekday: Option<i64>) -> Option<Reckoned>
     recurring(today, (-2..=2).filter_map(in_month), weekday)
 }
 
-/// The nearest of some days in order, on either side of today. A weekday that was said picks between them.
+/// The nearest of some days in order, on either side of today. A weekday that was said may confirm the nearer.
 fn recurring(
     today: Date,
     days: impl DoubleEndedIterator<Item = Date> + Clone,
@@ -326,13 +333,16 @@ fn recurring(
         days.clone().find(|day| *day >= today)?,
         days.rev().find(|day| *day <= today)?,
     );
-    Some(
-        match [next, last].into_iter().find(|day| falls_on(*day, weekday)) {
-            _ if weekday.is_none() => Reckoned::Recurring(text(next), text(last)),
-            Some(day) => Reckoned::Sure(text(day)),
-            None => Reckoned::Open(text(next), text(last)),
-        },
-    )
+    let [near, far] = match today.duration_until(next) <= last.duration_until(today) {
+        true => [next, last],
+        false => [last, next],
+    };
+    Some(match weekday {
+        None => Reckoned::Recurring(text(next), text(last)),
+        _ if falls_on(near, weekday) => Reckoned::Sure(text(near)),
+        // The weekday is as likely a slip as a sign of the farther day.
+        _ => Reckoned::Open(text(near), text(far)),
+    })
 }
 
 fn falls_on(date: Date, weekday: Option<i64>) -> bool {

@@ -6,9 +6,10 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::chart::Match;
 use super::choose::own_points;
 use super::{Doubt, Piece, Reading};
-use crate::pack::format::table::Cue;
+use crate::pack::format::table::{Cue, Kind};
 use crate::pack::text::tokens::Shape;
 use crate::pack::{Cause, Pack, Role};
 
@@ -61,22 +62,7 @@ fn afterthought(
         && rules_at(text.start).any(|rule| {
             rule.role.negates() || matches!(rule.role, Role::Doubt | Role::Cue(Cue::Subset))
         });
-    let ends_there = |at: usize| {
-        let mut matches = reading.chart.matches[reading.chart.matches_at(at)].iter();
-        matches.any(|it| {
-            it.tokens().end == text.end && pack.rule(it.rule).role == Role::Cue(Cue::Correct)
-        })
-    };
-    // "…, then restart api" is a further order.
-    let orders = |at: usize| {
-        let matches = reading.chart.matches[reading.chart.matches_at(at)].iter();
-        let mut leads = matches.filter(|it| pack.rule(it.rule).role == Role::Cue(Cue::Request));
-        leads.any(|lead| {
-            lead.tokens().end < text.end
-                && rules_at(lead.tokens().end).any(|rule| rule.intent.is_some())
-        })
-    };
-    if asks || runs_on || (text.start + 1..text.end).any(|at| ends_there(at) || orders(at)) {
+    if asks || runs_on || goes_on_with_the_request(reading, pack, &text) {
         return Some(text);
     }
     // After a colon, only a clause of its own is a condition on the request.
@@ -93,6 +79,42 @@ fn afterthought(
         });
     let condition = condition.map(|at| at..text.end);
     condition.or_else(|| objection(reading, pack, lead, text))
+}
+
+/// Whether a text holds a correction or a further order, or has a date or a time at its edge.
+fn goes_on_with_the_request(reading: &Reading, pack: &Pack, text: &Range<usize>) -> bool {
+    let chart = &reading.chart;
+    let at = |token: usize| {
+        let matches = chart.matches[chart.matches_at(token)].iter();
+        matches.filter(|found| found.tokens().end <= text.end)
+    };
+    let role = |found: &Match| pack.rule(found.rule).role;
+    let intent = reading.pieces.iter().find_map(|piece| piece.intent(pack));
+    let is_a_moment = |found: &Match| {
+        let mut fields = chart.slots(found.path).filter_map(|slot| slot.field);
+        pack.rule(found.rule).intent.is_none()
+            && fields.any(|field| {
+                matches!(pack.field(field).kind, Kind::Date | Kind::Time)
+                    && intent.is_none_or(|intent| pack.intents.takes(intent, field))
+            })
+            && !found
+                .tokens()
+                .all(|token| reading.tokens.list[token].shape == Shape::Digits)
+    };
+    text.clone().flat_map(at).any(|found| {
+        let Range { start, end } = found.tokens();
+        let mut next = at(end);
+        match role(found) {
+            Role::Value => (start == text.start || end == text.end) && is_a_moment(found),
+            _ if start == text.start => false,
+            Role::Cue(Cue::Correct) => end == text.end,
+            Role::Cue(Cue::Break) => next.any(|it| role(it) == Role::Cue(Cue::Correct)),
+            Role::Cue(Cue::Request | Cue::And) => {
+                next.any(|it| pack.rule(it.rule).intent.is_some())
+            }
+            _ => false,
+        }
+    })
 }
 
 /// The first clause of a text that only negates, corrects or doubts.

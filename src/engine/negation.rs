@@ -341,14 +341,14 @@ impl Scope<'_> {
             self.is_free_topic(peer) && !(forward && self.has_trailing_switch(peer))
         };
         let next = |from: usize| self.neighbour(from, forward);
-        // Past a slash, or a comma in a list that "and" closes: "no a/b", "no a, b and c".
+        // Past a slash or a plus, or a comma in a list that "and" closes: "no a/b", "no a, b and c".
         let past_a_mark = |mark: usize| {
             let token = &self.reading.tokens.list[self.piece(mark).tokens.start];
             let peer = next(mark).filter(is_loose)?;
             let is_closed = next(peer).is_some_and(|and| {
                 self.piece(and).is(Cue::And) && next(and).filter(is_loose).is_some()
             });
-            let is_slash = token.first == '/' && !token.spaced;
+            let is_slash = token.first == '+' || token.first == '/' && !token.spaced;
             (self.piece(mark).is(Cue::Break) && (is_slash || forward && is_closed)).then_some(peer)
         };
         self.is_topic(member)

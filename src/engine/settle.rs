@@ -160,7 +160,13 @@ fn correct(reading: &mut Reading, pack: &Pack) {
         let earlier = statement.piece().and_then(|piece| path(&pieces[piece]));
         let mut later = pieces[cue..].iter().take(REACH).filter_map(path);
         let leans = earlier.is_some_and(|earlier| later.any(|it| chart.leans_on(it, earlier)));
-        if is_partial || leans || seen == 1 && adding[last.attempt - 1] {
+        let mut lead = pieces[cue..]
+            .iter()
+            .take(REACH)
+            .take_while(|it| it.role != Role::Value);
+        let extends = pack.field(statement.field).is_list
+            && lead.any(|it| it.is(Cue::Affirm) || it.is(Cue::Keep));
+        if is_partial || extends || leans || seen == 1 && adding[last.attempt - 1] {
             unclear.push((cue, statement.field));
         }
     }

@@ -250,23 +250,23 @@ fn words_with_two_values_are_a_question_that_offers_both() {
 #[test]
 fn a_date_and_a_time_are_read_together() {
     for (text, day, at, level) in [
-        ("due Nov 20 22:00", "2016-11-20", None, "medium"),
-        ("截止明晚，叫我八点", "2016-11-08", Some("20:00:00"), "high"),
+        ("due Nov 20 22:00", "2026-11-20", None, "medium"),
+        ("截止明晚，叫我八点", "2026-11-10", Some("20:00:00"), "high"),
         (
             "截止今晚，叫我12点",
-            "2016-11-08",
+            "2026-11-10",
             Some("00:00:00"),
             "medium",
         ),
         (
             "due tonight, wake at 2am",
-            "2016-11-08",
+            "2026-11-10",
             Some("02:00:00"),
             "medium",
         ),
         (
             "due tomorrow, wake at 2am",
-            "2016-11-08",
+            "2026-11-10",
             Some("02:00:00"),
             "high",
         ),
@@ -287,6 +287,10 @@ fn a_value_that_only_looks_plain_is_never_high() {
         "mute for 10 minutes, 20 minutes",
         "due Jan 5, sorry, due the 6th",
         "叫我晚一点",
+        "due Tuesday Nov 18",
+        "叫我上午12点",
+        "wake at one night",
+        "ticket call mom, I mean dad",
         "比例千把",
         "静音百八十分钟",
         "ticket if the api goes down",
