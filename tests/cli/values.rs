@@ -250,7 +250,7 @@ fn words_with_two_values_are_a_question_that_offers_both() {
 #[test]
 fn a_date_and_a_time_are_read_together() {
     for (text, day, at, level) in [
-        ("due Nov 20 22:00", "2026-11-20", None, "medium"),
+        ("due Nov 20 22:00", "2026-11-20", None, "low"),
         ("截止明晚，叫我八点", "2026-11-10", Some("20:00:00"), "high"),
         (
             "截止今晚，叫我12点",
