@@ -77,7 +77,7 @@ const shows = (page, selector, hasText) => page.locator(selector, { hasText }).f
 saveTable("old", "large");
 saveTable("new", "small");
 yitu("parse cup --rules old --audit a.jsonl --batch text", `${HOSTILE}\n小杯 😀 a bucket\na bucket\n`);
-yitu("audit report a.jsonl -o report.html");
+yitu("audit report a.jsonl --rules old -o report.html");
 
 test("choosing a phrase shows its value, rule, reason, score and what lost", async (t) => {
   const page = await open(t, "report.html");
