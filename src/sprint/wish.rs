@@ -15,6 +15,7 @@ use crate::engine::{Doubt, Fate, Firmness, Statement};
 use crate::pack::field::{FieldId, INVALID};
 use crate::pack::format::table::Cue;
 use crate::pack::item::{Extent, Item, Scalar};
+use crate::pack::lexicon::reserved;
 use crate::pack::text::problem::{Problem, msg};
 use crate::pack::{Cause, Role};
 use crate::parse::value::Value;
@@ -124,6 +125,7 @@ impl Wish {
         }
         let only_epic = only_epic(&self.include, board);
         let mut guesses = include.guesses;
+        guesses.extend(key_or_range(&turn, project));
         for said in &mut turn.request.reading.statements {
             if [fields.except_numbers, fields.except_places].contains(&said.field) {
                 let is_one_epic = only_epic.is_some();
@@ -356,6 +358,22 @@ fn only_epic(targets: &[Target], board: &Board) -> Option<String> {
     targets.first()?;
     let selection = board.select(targets, &[], Filter::All).ok()?;
     (selection.epics.len() == 1).then(|| selection.epics[0].id.clone())
+}
+
+/// "Epic 3 story 3-5" is read as stories 3 to 5, and is as likely the key 3-5.
+fn key_or_range(turn: &Turn, project: &Loaded) -> Option<std::ops::Range<usize>> {
+    let (reading, side) = (&turn.request.reading, project.fields.include);
+    let epic = reading.stated(side.epics).next()?.item.value.to_string();
+    let (tokens, plurals) = (&reading.tokens, project.rules.list("sprint.plural_words"));
+    let opens_a_key = |at: usize| {
+        let mut edges = reading.chart.edges_at(at);
+        tokens.text(at) == epic
+            && edges.any(|(symbol, _)| symbol == reserved::KEY)
+            && !(at > 0 && plurals.contains(&tokens.text(at - 1)))
+    };
+    let mut pieces = reading.stated(side.numbers).filter_map(|said| said.piece());
+    let piece = pieces.find(|&piece| reading.pieces[piece].tokens.clone().any(opens_a_key))?;
+    Some(reading.bytes(piece))
 }
 
 /// "Swap epic 4 for epic 6" and "5-3 first" name new targets, but may not mean them to be the only ones.

@@ -81,3 +81,12 @@ fn what_is_left_out_is_named_and_nothing_is_overwritten() {
     assert_eq!(sandbox.run(&IMPORT).code, 1);
     assert_eq!(sandbox.read(".yitu/rules/garden/pack.ron"), "// mine");
 }
+
+#[test]
+fn an_import_may_be_repeated_but_replaces_no_edit() {
+    let sandbox = Sandbox::new();
+    sandbox.write("garden.yaml", GARDEN).run(&IMPORT);
+    assert_eq!(sandbox.run(&IMPORT).code, 0);
+    sandbox.write(".yitu/rules/garden/words.ron", "()");
+    assert_eq!(sandbox.run(&IMPORT).code, 1);
+}

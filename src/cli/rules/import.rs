@@ -50,9 +50,14 @@ pub(super) fn run(args: &ImportArgs, context: &Context) -> Result<Exit, Error> {
     let (files, left_out) = match args.from {
         Tool::Hassil => hassil::import(&read_argument(&args.file)?, &args.name)?,
     };
+    // An import that is run again, and changes nothing, has nothing to overwrite.
+    let is_repeat = files.iter().all(|file| {
+        let path = args.out.join(&file.path);
+        path.is_file() && std::fs::read(path).is_ok_and(|bytes| bytes == file.text.as_bytes())
+    });
     let messages = context.messages();
     let imported = Imported {
-        written: write_all(&args.out, &files, args.force)?,
+        written: write_all(&args.out, &files, args.force || is_repeat)?,
         warnings: messages.diagnose_all(&left_out),
     };
     if context.format() == Format::Text {
