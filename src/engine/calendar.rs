@@ -119,9 +119,7 @@ impl Parts {
             return false;
         };
         let own = self.get(Part::From);
-        let within = own
-            .or(half)
-            .map_or(hour, |from| from + (hour - from).rem_euclid(12));
+        let within = own.or(half).map_or(hour, |from| in_half_day(hour, from));
         hour == 24 || within >= 24 || half >= Some(NIGHT) && within < DAWN
     }
 
@@ -162,7 +160,7 @@ impl Parts {
                 .map(|(noon, night)| Reckoned::Open(noon, night)),
             Some(MORNING) if hour == 0 => at(0).map(Reckoned::Sure),
             Some(from) => {
-                let within = from + (hour - from).rem_euclid(12);
+                let within = in_half_day(hour, from);
                 at(within)
                     .filter(|_| hour <= 12 || within == hour)
                     .map(Reckoned::Sure)
@@ -307,6 +305,11 @@ impl Parts {
             },
         )
     }
+}
+
+/// An hour among the twelve that begin at `from`. Past midnight it is 24 or more.
+fn in_half_day(hour: i64, from: i64) -> i64 {
+    from + (hour - from).rem_euclid(12)
 }
 
 fn day_of_month(today: Date, day: i64, weekday: Option<i64>) -> Option<Reckoned> {

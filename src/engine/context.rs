@@ -119,21 +119,20 @@ impl Names {
         for (place, name) in (0..).zip(names) {
             for text in std::iter::once(&name.text).chain(&name.aliases) {
                 count += 1;
-                tokens.cut(&text[..text.floor_char_boundary(NAME_BYTES)]);
-                let fault = match () {
-                    () if count > LIST_NAMES => Some(msg!("context.too_big", names = LIST_NAMES)),
-                    () if text.len() > NAME_BYTES => Some(msg!(
+                let fault = |message| Err(Problem::error(message).field("lists"));
+                if count > LIST_NAMES {
+                    return fault(msg!("context.too_big", names = LIST_NAMES));
+                }
+                if text.len() > NAME_BYTES {
+                    return fault(msg!(
                         "context.long_name",
                         place = place + 1,
                         bytes = NAME_BYTES
-                    )),
-                    () if tokens.list.is_empty() => {
-                        Some(msg!("context.empty_name", place = place + 1))
-                    }
-                    () => None,
-                };
-                if let Some(fault) = fault {
-                    return Err(Problem::error(fault).field("lists"));
+                    ));
+                }
+                tokens.cut(text);
+                if tokens.list.is_empty() {
+                    return fault(msg!("context.empty_name", place = place + 1));
                 }
                 let words = tokens.folded_text(0..tokens.list.len());
                 index.longest = index.longest.max(words.len());

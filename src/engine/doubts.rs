@@ -157,7 +157,7 @@ fn of_statement(reading: &Reading, statement: &Statement, pack: &Pack) -> Option
     }
 }
 
-/// "Epic 5, 3 stories": the number after a list's last comma may count what follows it.
+/// "Epic 5, 3 stories": the number after a list's only comma may count what follows it.
 fn ends_in_a_count(reading: &Reading, index: usize) -> bool {
     let (piece, tokens) = (&reading.pieces[index], &reading.tokens.list);
     let is_comma = |at: usize| tokens[at].first == ',';

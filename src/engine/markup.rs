@@ -83,23 +83,13 @@ fn may_have_markup(text: &str) -> bool {
         rest if rest.len() < text.len() => !rest.starts_with(ITEM_CLOSERS),
         _ => text.starts_with(char::is_alphabetic),
     };
-    // A mark that needs a partner counts half. In UTF-8, each wide quotation mark has 0x80 second.
-    const WEIGHTS: [u8; 256] = {
-        let mut weights = [0; 256];
-        let (mut at, marks) = (0, b"*`~\"'<<\n\n\r\r");
-        while at < marks.len() {
-            weights[marks[at] as usize] += 1;
-            at += 1;
-        }
-        weights
+    // A mark that needs a partner counts half.
+    let weight = |c: char| match c {
+        '*' | '`' | '~' | '"' | '\'' => 1,
+        '<' | '\n' | '\r' | '“' | '‘' | '「' | '『' => 2,
+        _ => 0,
     };
-    let (mut weight, mut before) = (0, 0);
-    for byte in text.bytes() {
-        let is_wide = (before == 0x80) & (0x8c..=0x9d).contains(&byte);
-        weight += usize::from(WEIGHTS[usize::from(byte)]) + usize::from(is_wide);
-        before = byte;
-    }
-    !opens_plainly || weight > 1
+    !opens_plainly || text.chars().map(weight).sum::<usize>() > 1
 }
 
 fn markdown(text: &str, spans: &mut Spans) {

@@ -220,8 +220,8 @@ impl Reading {
         }
         if pack.slots.has_moments {
             let chosen = self.pieces.iter().filter_map(|piece| piece.matched);
-            let paths = Vec::from_iter(chosen.map(|(_, found)| self.chart.matches[found].path));
-            self.chart.join_dates_and_times(paths.into_iter());
+            self.chart
+                .join_dates_and_times(chosen.map(|(_, found)| found));
         }
         statements::collect(self, pack, prose);
         statements::add_given(self, given);

@@ -144,8 +144,6 @@ fn correct(reading: &mut Reading, pack: &Pack) {
         ..
     } = reading;
     let path = |piece: &Piece| Some(chart.matches[piece.matched?.1].path);
-    // By cue, whether what follows it adds to what was said: "sorry, and 3-3", "wait, 3-3 too".
-    let adding = Vec::from_iter(cues.iter().map(|&cue| adds(&pieces[cue..])));
     for statement in statements.iter_mut().filter(stands) {
         let last = *latest.of(statement.field);
         let Some(attempt) = attempt(statement).filter(|&attempt| attempt < last.attempt) else {
@@ -155,18 +153,15 @@ fn correct(reading: &mut Reading, pack: &Pack) {
         let seen = replaced.of(statement.field).add(attempt);
         let cue = cues[last.attempt - 1];
         // "3-1 and 3-2, sorry, 3-3" may replace one or both, and "3-1 to 3-5, no, 3-6" one end.
-        let is_partial = pack.field(statement.field).is_list
+        let is_list = pack.field(statement.field).is_list;
+        let is_partial = is_list
             && (seen == last.count + 1 || statement.item.extent != Extent::One && !last.has_range);
+        let after = &pieces[cue..pieces.len().min(cue + REACH)];
         let earlier = statement.piece().and_then(|piece| path(&pieces[piece]));
-        let mut later = pieces[cue..].iter().take(REACH).filter_map(path);
+        let mut later = after.iter().filter_map(path);
         let leans = earlier.is_some_and(|earlier| later.any(|it| chart.leans_on(it, earlier)));
-        let mut lead = pieces[cue..]
-            .iter()
-            .take(REACH)
-            .take_while(|it| it.role != Role::Value);
-        let extends = pack.field(statement.field).is_list
-            && lead.any(|it| it.is(Cue::Affirm) || it.is(Cue::Keep));
-        if is_partial || extends || leans || seen == 1 && adding[last.attempt - 1] {
+        let extends = is_list && leads_with(after, &[Cue::Affirm, Cue::Keep]);
+        if is_partial || extends || leans || seen == 1 && adds(after) {
             unclear.push((cue, statement.field));
         }
     }
@@ -187,23 +182,20 @@ fn correct(reading: &mut Reading, pack: &Pack) {
     }
 }
 
-/// Whether a word for "and" or "first" comes before the first value, or ends its clause.
+/// Whether one of these cues comes before any value.
+fn leads_with(pieces: &[Piece], cues: &[Cue]) -> bool {
+    let mut lead = pieces.iter().take_while(|it| it.role != Role::Value);
+    lead.any(|piece| cues.iter().any(|&cue| piece.is(cue)))
+}
+
+/// Whether what follows a correction adds to what was said: "sorry, and 3-3", "wait, 3-3 too".
 fn adds(after: &[Piece]) -> bool {
-    let after = &after[..after.len().min(REACH)];
-    let states = |piece: &Piece| piece.role == Role::Value;
-    let Some(value) = after.iter().position(states) else {
+    let Some(value) = after.iter().find(|it| it.role == Role::Value) else {
         return false;
     };
-    let clause = after[value..]
-        .iter()
-        .take_while(|it| it.clause == after[value].clause);
-    let mut trailing = clause
-        .collect::<SmallVec<[_; REACH]>>()
-        .into_iter()
-        .rev()
-        .take_while(|it| !states(it));
-    after[..value].iter().any(|piece| piece.is(Cue::And))
-        || trailing.any(|piece| piece.is(Cue::And) || piece.is(Cue::First))
+    let clause = after.iter().rev().filter(|it| it.clause == value.clause);
+    let mut trailing = clause.take_while(|it| it.role != Role::Value);
+    leads_with(after, &[Cue::And]) || trailing.any(|it| it.is(Cue::And) || it.is(Cue::First))
 }
 
 #[inline(never)]

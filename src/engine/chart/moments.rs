@@ -27,8 +27,10 @@ impl Chart {
     }
 
     /// "Tonight" gives the time beside it its half of the day, and midnight may move the date on.
-    pub fn join_dates_and_times(&mut self, chosen: impl Iterator<Item = Path>) {
-        let said: SmallVec<[usize; 4]> = chosen.flat_map(|path| self.moments_of(path)).collect();
+    pub fn join_dates_and_times(&mut self, matches: impl Iterator<Item = usize>) {
+        let said: SmallVec<[usize; 4]> = matches
+            .flat_map(|found| self.moments_of(self.matches[found].path))
+            .collect();
         for &[one, other] in said.array_windows() {
             let (date, time) = match (self.moments[one].moment, self.moments[other].moment) {
                 (Moment::Date, Moment::Time) => (one, other),

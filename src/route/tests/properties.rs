@@ -122,7 +122,9 @@ fn a_long_log_is_one_clue_and_a_longer_message_is_refused() {
         .route(&format!("保存时出现这个\n{log}"))
         .unwrap();
     assert_eq!(routed.intent, Intent::Fix);
-    assert!(routed.trace.unwrap().len() < 30);
+    let trace = serde_json::json!(routed.trace);
+    let entries = trace.as_array().unwrap().iter();
+    assert!(entries.filter(|entry| entry["kind"] != "weight").count() < 10);
     assert!(router().route(&"a".repeat(REQUEST_BYTES + 1)).is_err());
     assert_eq!(route("").confidence.level, Level::Low);
 }
